@@ -1,0 +1,32 @@
+import os
+import tempfile
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import xwsat.solvers.cpsat  # noqa: F401  (forked workers inherit it, and are spared the slow import)
+from xwsat.cli.main import xwsat as main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Tests, and the processes that they start, keep out of the user's own folders.
+_home = tempfile.TemporaryDirectory()
+os.environ["XDG_CACHE_HOME"] = f"{_home.name}/cache"
+os.environ["XDG_DATA_HOME"] = f"{_home.name}/data"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs `xwsat ARGS` in an empty folder, after writing the `files` there."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*args, files=None, stdin=None):
+        for name, content in (files or {}).items():
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return CliRunner().invoke(main, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+
+    return invoke

@@ -1,0 +1,43 @@
+import ast
+from pathlib import Path
+
+import xwsat
+
+ROOT = Path(xwsat.__file__).parent
+LAYERS = [
+    *("errors", "files", "watch", "puzzle", "formats", "oracle", "model", "compiler", "encode"),
+    *("solvers", "search", "tasks", "clues", "bench", "web", "cli"),
+]
+NEUTRAL = {"errors", "files", "watch", "model", "encode", "solvers", "search"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def allowed(layer):
+    above = set(LAYERS[: LAYERS.index(layer) + 1])
+    if layer == "oracle":
+        return {"errors", "puzzle", "oracle"}
+    return (above & NEUTRAL if layer in NEUTRAL else above) | {"__version__"}
+
+
+def test_a_package_imports_only_from_those_above_it():
+    for path in ROOT.rglob("*.py"):
+        layer = path.relative_to(ROOT).parts[0].removesuffix(".py")
+        if not layer.startswith("__"):
+            used = {name.split(".")[1] for name in imports(path) if name.startswith("xwsat.")}
+            assert used <= allowed(layer), path
+
+
+def test_encodings_holds_no_python():
+    assert not list((ROOT.parent / "encodings").rglob("*.py"))
+
+
+def test_every_exported_name_loads():
+    assert all(getattr(xwsat, name).__name__ == name for name in xwsat.__all__)

@@ -1,0 +1,3 @@
+from xwsat.cli.main import main
+
+main()

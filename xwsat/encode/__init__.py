@@ -1,0 +1,1 @@
+"""Turns a model into CNF or a CP-SAT model."""

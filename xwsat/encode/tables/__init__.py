@@ -1,0 +1,1 @@
+"""Table constraints as CNF, one encoding a file."""

@@ -1,0 +1,1 @@
+"""Distinct constraints as CNF, one encoding a file."""

@@ -1,0 +1,75 @@
+"""Reading text, writing atomically, and finding what ships with the package."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from xwsat.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The file's content, or stdin's for `-`. More than `limit` bytes is refused."""
+    try:
+        if os.fspath(path) == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes")
+    return data
+
+
+def decode(data: bytes, source: PathLike, charset: str = "utf-8") -> str:
+    """Bytes as text, less any byte-order mark."""
+    try:
+        return data.decode(charset).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{source}:{line}: not {charset} text; name its encoding with --charset (cp1252 or utf-16, say)"
+        ) from None
+    except LookupError:
+        raise InputError(f"unknown charset {charset!r}") from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name[:64]}.{os.urandom(4).hex()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        file = draft.open("xb")
+        try:
+            with file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+def shipped(name: str) -> Path:
+    """A file or folder of data/. In a checkout, `encodings` and `instances` are at the root instead."""
+    package = Path(__file__).parent
+    packed = package / "data" / name
+    return packed if packed.exists() else package.parent / name

@@ -1,0 +1,1 @@
+"""A solver-neutral constraint model. It knows nothing of crosswords."""

@@ -1,0 +1,92 @@
+"""Variables, constraints and an objective."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from xwsat.model.constraints import (
+    Clause,
+    Constraint,
+    Distinct,
+    Floats,
+    Ints,
+    Literal,
+    Origin,
+    Solution,
+    Table,
+    Term,
+)
+
+Domains = list[Ints]  # for each variable, the values that it may still take, sorted
+
+
+@dataclass(eq=False)
+class Model:
+    sizes: list[int] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    constraints: list[Constraint] = field(default_factory=list)
+    # Solutions that agree on the outputs count as one. No row variable is an output.
+    outputs: list[int] = field(default_factory=list)
+    # The sum to maximise. Only an optimiser reads it.
+    objective: list[Term] = field(default_factory=list)
+    # For a row variable, the log of how much each row is preferred. It changes no verdict.
+    priors: dict[int, Floats] = field(default_factory=dict)
+    # An involution on the variables that maps outputs to outputs and solutions to solutions.
+    symmetry: tuple[int, ...] | None = None
+
+    def variable(self, size: int, name: str) -> int:
+        self.sizes.append(size)
+        self.names.append(name)
+        return len(self.sizes) - 1
+
+    def add(self, constraint: Constraint) -> None:
+        self.constraints.append(constraint)
+
+    def require(self, literal: Literal, origin: Origin) -> None:
+        self.add(Clause((literal,), origin))
+
+    @property
+    def tables(self) -> list[Table]:
+        return [constraint for constraint in self.constraints if isinstance(constraint, Table)]
+
+    @property
+    def distincts(self) -> list[Distinct]:
+        return [constraint for constraint in self.constraints if isinstance(constraint, Distinct)]
+
+    def with_constraints(self, extra: Iterable[Constraint]) -> "Model":
+        """A tighter copy. Like any changed copy, it claims no symmetry."""
+        return self._copy([*self.constraints, *extra])
+
+    def without(self, origins: Collection[Origin]) -> "Model":
+        return self._copy([each for each in self.constraints if each.origin not in origins])
+
+    def _copy(self, constraints: list[Constraint]) -> "Model":
+        return replace(
+            self, sizes=self.sizes.copy(), names=self.names.copy(), constraints=constraints, symmetry=None
+        )
+
+    def domains(self) -> Domains:
+        """The values that the clauses of one literal leave. Variables with the same ones share an array."""
+        units: list[list[Literal]] = [[] for _ in self.sizes]
+        for constraint in self.constraints:
+            if isinstance(constraint, Clause) and len(constraint.literals) == 1:
+                units[constraint.literals[0].variable].append(constraint.literals[0])
+        shared: dict[object, Ints] = {}
+        domains = []
+        for size, literals in zip(self.sizes, units, strict=True):
+            key = (size, *((id(literal.values), literal.positive) for literal in literals))
+            if key not in shared:
+                live = np.ones(size, bool)
+                for literal in literals:
+                    listed = np.zeros(size, bool)
+                    listed[literal.values] = True
+                    live &= listed == literal.positive
+                shared[key] = np.flatnonzero(live)
+            domains.append(shared[key])
+        return domains
+
+    def exclusion(self, solution: Solution) -> Clause:
+        """The clause that every other solution satisfies."""
+        others = tuple(~Literal(variable, solution[[variable]]) for variable in self.outputs)
+        return Clause(others, Origin("another"))

@@ -1,0 +1,1 @@
+"""Plain data: grids, word lists, requirements, fills and clues."""

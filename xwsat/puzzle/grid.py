@@ -1,0 +1,147 @@
+"""A grid of cells, and the numbered slots that its blocks and bars make."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from xwsat.errors import InputError
+
+MAX_SIDE = 100
+
+Position = tuple[int, int]  # row and column, from 0
+Direction = Literal["A", "D"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    block: bool = False
+    void: bool = False  # outside a shaped grid; a void cell is also a block
+    letters: str = ""  # typed in; several letters make a rebus
+    choices: str = ""  # the letters that an empty cell may take; none listed means any
+    optional: bool = False  # an empty cell that may become a block
+    bar_right: bool = False
+    bar_below: bool = False
+    circled: bool = False
+    shade: str = ""  # a background colour, #RRGGBB
+
+
+EMPTY = Cell()
+BLOCK = Cell(block=True)
+VOID = Cell(block=True, void=True)
+
+
+@dataclass(frozen=True)
+class Slot:
+    number: int
+    direction: Direction
+    cells: tuple[Position, ...]
+
+    @property
+    def id(self) -> str:
+        return f"{self.number}{self.direction}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.number}-{'Across' if self.direction == 'A' else 'Down'}"
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: tuple[tuple[Cell, ...], ...]
+
+    def __post_init__(self) -> None:
+        check_size(len(self.rows), len(self.rows[0]) if self.rows else 0)
+        if any(len(row) != self.width for row in self.rows):
+            raise InputError("the rows of a grid must be equally long")
+
+    @classmethod
+    def open(cls, height: int, width: int) -> "Grid":
+        check_size(height, width)
+        return cls(((EMPTY,) * width,) * height)
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    def __getitem__(self, position: Position) -> Cell:
+        return self.rows[position[0]][position[1]]
+
+    def cells(self) -> Iterator[tuple[Position, Cell]]:
+        return (((r, c), cell) for r, row in enumerate(self.rows) for c, cell in enumerate(row))
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Every run of two or more cells: the across slots by number, then the down ones."""
+        across = [run for r in range(self.height) for run in self._runs(r, "A")]
+        down = sorted(run for c in range(self.width) for run in self._runs(c, "D"))
+        numbers = {start: n for n, start in enumerate(sorted({run[0] for run in across + down}), 1)}
+        return (
+            *(Slot(numbers[run[0]], "A", run) for run in across),
+            *(Slot(numbers[run[0]], "D", run) for run in down),
+        )
+
+    def _runs(self, index: int, direction: Direction) -> list[tuple[Position, ...]]:
+        runs: list[list[Position]] = [[]]
+        for step in range(self.width if direction == "A" else self.height):
+            position = (index, step) if direction == "A" else (step, index)
+            cell = self[position]
+            if not cell.block:
+                runs[-1].append(position)
+            if cell.block or (cell.bar_right if direction == "A" else cell.bar_below):
+                runs.append([])
+        return [tuple(run) for run in runs if len(run) > 1]
+
+    def slot(self, slot_id: str) -> Slot:
+        """The slot that a user calls `17A`, `17a` or `17-Across`."""
+        wanted = slot_id.upper().replace("-", "").replace(" ", "")
+        for slot in self.slots:
+            if wanted in (slot.id, slot.name.upper().replace("-", "")):
+                return slot
+        raise InputError(f"the grid has no slot {slot_id}")
+
+    def typed(self, slot: Slot) -> str | None:
+        """The slot's entry, if every cell of it is typed in."""
+        letters = [self[position].letters for position in slot.cells]
+        return "".join(letters) if all(letters) else None
+
+    def with_cells(self, changes: Mapping[Position, Cell]) -> "Grid":
+        rows = tuple(
+            tuple(changes.get((r, c), cell) for c, cell in enumerate(row)) for r, row in enumerate(self.rows)
+        )
+        return replace(self, rows=rows)
+
+    def with_letters(self, letters: Mapping[Position, str]) -> "Grid":
+        """The grid with these cells typed in, or emptied by `""`. Bars, circles and shading stay."""
+        return self.with_cells(
+            {at: replace(self[at], letters=text, choices="", optional=False) for at, text in letters.items()}
+        )
+
+    def with_entry(self, slot: Slot, word: str) -> "Grid":
+        """The grid with `word` typed into `slot`, which must agree with what is there."""
+        widths = [len(self[position].letters) or 1 for position in slot.cells]
+        if len(word) != sum(widths):
+            raise InputError(f"{slot.name} takes {sum(widths)} letters, and {word} has {len(word)}")
+        letters = {}
+        for position, width in zip(slot.cells, widths, strict=True):
+            cell, text, word = self[position], word[:width], word[width:]
+            if cell.letters not in ("", text) or (cell.choices and text not in cell.choices):
+                held = cell.letters or f"[{cell.choices}]"
+                raise InputError(
+                    f"{slot.name} cannot have {text} at {describe(position)}, which holds {held}"
+                )
+            letters[position] = text
+        return self.with_letters(letters)
+
+
+def check_size(height: int, width: int) -> None:
+    if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
+        raise InputError(f"a grid has 1 to {MAX_SIDE} rows and columns, not {height}x{width}")
+
+
+def describe(position: Position) -> str:
+    return f"row {position[0] + 1}, column {position[1] + 1}"

@@ -1,0 +1,32 @@
+"""A grid with what a puzzle file carries round it: title, author and clues."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from xwsat.puzzle.grid import Grid
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    grid: Grid
+    title: str = ""
+    author: str = ""
+    copyright: str = ""
+    notes: str = ""
+    clues: Mapping[str, str] = field(default_factory=dict)  # plain text, by slot id
+    theme_slots: frozenset[str] = frozenset()  # ids of the entries that pictures shade
+
+    def with_grid(self, grid: Grid) -> "Puzzle":
+        """The puzzle refilled. An entry keeps its clue only if it has the same cells and letters."""
+        old = {slot.cells: slot for slot in self.grid.slots}
+        kept = {
+            slot.id: before.id
+            for slot in grid.slots
+            if (before := old.get(slot.cells)) and self.grid.typed(before) == grid.typed(slot)
+        }
+        return replace(
+            self,
+            grid=grid,
+            clues={new: self.clues[was] for new, was in kept.items() if was in self.clues},
+            theme_slots=frozenset(new for new, was in kept.items() if was in self.theme_slots),
+        )

@@ -1,0 +1,105 @@
+"""A scored word list, held as one array of letter codes for each word length."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xwsat.errors import InputError
+from xwsat.puzzle.letters import fold
+
+DEFAULT_SCORE = 50.0
+
+Codes = NDArray[np.unsignedinteger[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The words of one length. Rows are distinct and sorted; a code is an index into the alphabet."""
+
+    rows: Codes
+    scores: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class WordList:
+    """Words with a score of 0 are listed, and never used."""
+
+    alphabet: str
+    by_length: Mapping[int, Words]
+
+    @classmethod
+    def of(cls, words: Mapping[str, float] | Iterable[str], keep_letters: str = "") -> "WordList":
+        """A list of these words as written, with their scores or else the default one."""
+        scored = {}
+        for written in words:
+            word = fold(written, keep_letters)
+            if not word:
+                raise InputError(f"{written!r} cannot be written in a grid")
+            scored[word] = words[written] if isinstance(words, Mapping) else DEFAULT_SCORE
+        return cls("", {}).with_words(scored)
+
+    def __len__(self) -> int:
+        return sum(len(words.rows) for words in self.by_length.values())
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {letter: code for code, letter in enumerate(self.alphabet)}
+
+    def of_length(self, length: int) -> Words:
+        if length in self.by_length:
+            return self.by_length[length]
+        return Words(np.zeros((0, length), np.uint8), np.zeros(0))
+
+    def find(self, word: str) -> int | None:
+        """The word's row among the words of its length."""
+        rows = self.of_length(len(word)).rows
+        codes = [self._codes.get(letter, -1) for letter in word]
+        row = bisect_left(range(len(rows)), codes, key=lambda index: rows[index].tolist())
+        return row if row < len(rows) and rows[row].tolist() == codes else None
+
+    def score(self, word: str) -> float | None:
+        row = self.find(word)
+        return None if row is None else float(self.by_length[len(word)].scores[row])
+
+    def word(self, length: int, row: int) -> str:
+        return "".join(self.alphabet[code] for code in self.by_length[length].rows[row].tolist())
+
+    def items(self, length: int | None = None) -> Iterator[tuple[str, float]]:
+        """Each word and its score, by length and then by row."""
+        letters = np.array(list(self.alphabet), "U1")
+        for size in sorted(self.by_length):
+            if length in (None, size):
+                words = self.by_length[size]
+                texts = np.ascontiguousarray(letters[words.rows]).view(f"U{size}").ravel()
+                yield from zip(texts.tolist(), words.scores.tolist(), strict=True)
+
+    def with_letters(self, letters: Iterable[str]) -> "WordList":
+        """The same words over a wider alphabet. The codes in use keep their meaning."""
+        new = "".join(sorted(set(letters) - set(self.alphabet)))
+        return replace(self, alphabet=self.alphabet + new) if new else self
+
+    def with_words(self, scored: Mapping[str, float]) -> "WordList":
+        """The list with these folded words added, or scored anew."""
+        wider = self.with_letters("".join(scored))
+        groups: dict[int, list[str]] = {}
+        for word in scored:
+            groups.setdefault(len(word), []).append(word)
+        by_length = dict(self.by_length)
+        for length, group in groups.items():
+            old = self.of_length(length)
+            codes = [[wider._codes[letter] for letter in word] for word in group]
+            rows = np.concatenate([np.array(codes, np.min_scalar_type(len(wider.alphabet))), old.rows])
+            scores = np.concatenate([[scored[word] for word in group], old.scores])
+            order = np.lexsort(rows.T[::-1])  # stable, so a new score comes before the old one
+            rows, scores = rows[order], scores[order]
+            first = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
+            by_length[length] = Words(rows[first], scores[first])
+        return replace(wider, by_length=by_length)

@@ -1,0 +1,1 @@
+"""Decides which part of a model a solver is handed, and when."""

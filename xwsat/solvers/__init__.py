@@ -1,0 +1,21 @@
+"""Off-the-shelf solvers behind one interface, and the worker process that they run in."""
+
+from collections.abc import Collection
+
+from xwsat.encode.recipe import Recipe
+from xwsat.model.constraints import Origin
+from xwsat.model.model import Domains, Model
+from xwsat.solvers.session import Session
+
+
+def open_session(
+    model: Model, domains: Domains, recipe: Recipe, *, seed: int = 0, guarded: Collection[Origin] = ()
+) -> Session:
+    """Encodes the model over `domains` and loads the recipe's solver with it."""
+    if recipe.backend == "cpsat":
+        from xwsat.solvers.cpsat import CpSatSession  # ortools takes over a second to import
+
+        return CpSatSession(model, domains, recipe, seed, guarded)
+    from xwsat.solvers.sat import SatSession
+
+    return SatSession(model, domains, recipe, seed, guarded)

@@ -1,0 +1,171 @@
+"""Runs generators in child processes.
+
+A solver holds the GIL and cannot be interrupted, so only a process that can be killed keeps a deadline.
+A child is forked where that is safe, which costs a few milliseconds and shares the word list; otherwise it
+is a new interpreter, and its job is pickled.
+"""
+
+import ctypes
+import os
+import pickle
+import selectors
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NoReturn, Self, TypeVar
+
+from xwsat.errors import InputError, SolverError
+from xwsat.watch import Watch
+
+T = TypeVar("T")
+Job = Callable[[], Iterable[Any]]  # picklable: a `functools.partial` of a module's function
+
+_POLL_SECONDS = 0.05  # how soon a cancelled watch is noticed
+_PR_SET_PDEATHSIG = 1
+_ITEM, _DONE, _FAILED = range(3)
+
+
+class Worker:
+    """A child that runs the jobs it is given, one after another, and sends back what they yield."""
+
+    def __init__(self, job: Job) -> None:
+        self.socket, theirs = socket.socketpair()
+        self._alive = True
+        with theirs:
+            if sys.platform == "linux" and threading.active_count() == 1:
+                parent = os.getpid()
+                self._pid = os.fork()
+                if not self._pid:
+                    self.socket.close()
+                    _serve(theirs, parent, job)
+                return
+            theirs.set_inheritable(True)
+            start = (
+                f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as worker; "
+                "worker._serve(worker.socket.socket(fileno=int(sys.argv[1])), int(sys.argv[2]), None)"
+            )
+            command = [sys.executable, "-c", start, str(theirs.fileno()), str(os.getpid()), *sys.path]
+            self._pid = os.posix_spawn(sys.executable, command, os.environ, setpgroup=0)
+        self.give(job)
+
+    def give(self, job: Job) -> None:
+        """Starts another job, once the last has ended."""
+        try:
+            _send(self.socket, job)
+        except ConnectionError:
+            self._crashed()
+
+    def receive(self) -> tuple[bool, Any]:
+        """Whether the job has ended and, if not, what it yielded."""
+        try:
+            kind, payload = _receive(self.socket)
+        except (EOFError, ConnectionError):
+            self._crashed()
+        if kind == _FAILED:
+            raise payload
+        return kind == _DONE, payload
+
+    def _crashed(self) -> NoReturn:
+        code = self.kill()
+        cause = f"was ended by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
+        hint = "; it may have run out of memory" if -code in (signal.SIGKILL, signal.SIGABRT) else ""
+        raise SolverError(f"the solver process {cause}{hint}")
+
+    def kill(self) -> int:
+        """Ends the child and all that it started, and returns its exit code."""
+        if not self._alive:
+            return 0
+        self._alive = False
+        self.socket.close()
+        for send in (os.kill, os.killpg):
+            with suppress(ProcessLookupError, PermissionError):
+                send(self._pid, signal.SIGKILL)
+        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+
+
+class Crew:
+    """Workers that are listened to together, and killed together on leaving the `with` block."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+        self._selector = selectors.DefaultSelector()
+        self._workers: list[Worker] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._selector.close()
+        for worker in self._workers:
+            worker.kill()
+
+    def start(self, job: Job) -> Worker:
+        self._workers.append(worker := Worker(job))
+        self._selector.register(worker.socket, selectors.EVENT_READ, worker)
+        return worker
+
+    def events(self) -> Iterator[tuple[Worker, bool, Any]]:
+        """Each worker's `receive`, as it comes, until the watch expires."""
+        while remaining := self._watch.remaining:
+            for key, _ in self._selector.select(min(remaining, _POLL_SECONDS)):
+                yield key.data, *key.data.receive()
+
+
+def run(job: Callable[[], Iterable[T]], watch: Watch) -> Generator[T, None, None]:
+    """What the job yields in a worker, until it ends or the watch expires. Closing this kills the worker."""
+    with Crew(watch) as crew:
+        crew.start(job)
+        for _, ended, item in crew.events():
+            if ended:
+                return
+            yield item
+
+
+def _serve(channel: socket.socket, parent: int, job: Job | None) -> NoReturn:
+    try:
+        # In a group of its own, a terminal's Ctrl-C reaches only the parent, which ends the whole group.
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        while os.getppid() == parent:
+            try:
+                for item in (job or _receive(channel))():
+                    _send(channel, (_ITEM, item))
+                _send(channel, (_DONE, None))
+            except (InputError, SolverError) as error:
+                _send(channel, (_FAILED, error))
+            except MemoryError:
+                _send(channel, (_FAILED, SolverError("the solver ran out of memory")))
+            except Exception:
+                _send(
+                    channel, (_FAILED, SolverError(f"the solver process failed:\n{traceback.format_exc()}"))
+                )
+            job = None
+    finally:
+        os._exit(1)
+
+
+def _send(channel: socket.socket, message: object) -> None:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    channel.sendall(len(data).to_bytes(8) + data)
+
+
+def _receive(channel: socket.socket) -> Any:
+    return pickle.loads(_read(channel, int.from_bytes(_read(channel, 8))))
+
+
+def _read(channel: socket.socket, size: int) -> bytearray:
+    data = bytearray(size)
+    view = memoryview(data)
+    while view:
+        count = channel.recv_into(view)
+        if not count:
+            raise EOFError
+        view = view[count:]
+    return data

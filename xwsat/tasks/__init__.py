@@ -1,0 +1,1 @@
+"""What a user asks for: each task compiles, searches and verifies."""

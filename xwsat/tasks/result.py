@@ -1,0 +1,53 @@
+"""What a task found."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from xwsat.errors import SolverError
+from xwsat.oracle.verifier import verify
+from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.problem import Problem
+
+Status = Literal["filled", "unfillable", "unknown"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    status: Status
+    fills: tuple[Fill, ...] = ()  # each has passed the verifier
+    count: int | None = None  # only where counting finished
+    objective: float | None = None
+    bound: float | None = None
+    optimal: bool | None = None
+    conflict: tuple[str, ...] | None = None  # ids of the entries that cannot be filled together
+    reason: str | None = None  # why there is no fill, in a constructor's words
+    stats: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def fill(self) -> Fill | None:
+        return self.fills[0] if self.fills else None
+
+
+def status_of(found: bool, exhausted: bool) -> Status:
+    return "filled" if found else "unfillable" if exhausted else "unknown"
+
+
+def verified(problem: Problem, filled: Grid) -> Fill:
+    """The only way from a solver's answer to a fill that is shown."""
+    if faults := verify(problem, filled):
+        raise SolverError(f"the verifier rejected a fill, which is a fault in xwsat: {'; '.join(faults)}")
+    return Fill.of(filled, problem.words)
+
+
+@contextmanager
+def timed(stats: dict[str, float], stage: str) -> Iterator[None]:
+    """Adds the block's time to `stats` as `STAGE_seconds`."""
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        stats[f"{stage}_seconds"] = stats.get(f"{stage}_seconds", 0) + time.perf_counter() - start

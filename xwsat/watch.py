@@ -1,0 +1,47 @@
+"""The time limit, cancellation and progress reports of one piece of work."""
+
+import copy
+import math
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    text: str
+    share: float | None = None  # how much of the work is done, from 0 to 1, where that is known
+
+
+class Watch:
+    """The clock starts when it is made. All the stages of a task share one."""
+
+    def __init__(
+        self,
+        timeout: float | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> None:
+        self._deadline = math.inf if timeout is None else time.monotonic() + timeout
+        self._on_progress = on_progress
+        self._cancelled = cancelled
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left: infinite with no limit, 0 once cancelled."""
+        if self._cancelled and self._cancelled():
+            return 0.0
+        return max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def expired(self) -> bool:
+        return self.remaining == 0
+
+    def within(self, seconds: float) -> "Watch":
+        """A watch for one stage, which ends after `seconds` or with this one."""
+        stage = copy.copy(self)
+        stage._deadline = min(self._deadline, time.monotonic() + seconds)
+        return stage
+
+    def report(self, text: str, share: float | None = None) -> None:
+        if self._on_progress:
+            self._on_progress(Progress(text, share))
