@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +14,18 @@ FALSE = -1
 _CHUNK = 1 << 16
 
 
+class _Ragged(NamedTuple):
+    literals: Ints
+    bounds: Ints  # clause i is literals[bounds[i] : bounds[i + 1]]
+
+
 class Cnf:
     """Clauses wait here, as arrays, until they are drained into a solver or a file."""
 
     def __init__(self) -> None:
         self.variables = 1
         self.clauses = 0
-        self._waiting: list[Ints | list[list[int]]] = []
+        self._waiting: list[Ints | _Ragged | list[list[int]]] = []
         self._guard: int | None = None
         self.add([TRUE])
 
@@ -60,6 +67,16 @@ class Cnf:
         self._waiting.append(clauses)
         self.clauses += len(clauses)
 
+    def imply_any(self, premises: Ints, conclusions: Ints, owners: Ints) -> None:
+        """Each premise implies one of its conclusions. `owners` has each conclusion's index in `premises`."""
+        guards = np.full(len(premises) if self._guard else 0, -(self._guard or 0), np.int32)
+        every = np.arange(len(premises))
+        clause = np.concatenate([every, owners, every[: len(guards)]])
+        clause = clause.astype(np.min_scalar_type(len(premises)))  # numpy sorts narrow integers by radix
+        literals = np.concatenate([-premises, conclusions, guards])[clause.argsort(kind="stable")]
+        self._waiting.append(_Ragged(literals, np.concatenate([[0], np.bincount(clause).cumsum()])))
+        self.clauses += len(premises)
+
     def imply(self, premises: Ints, conclusions: Ints) -> None:
         """Each premise implies its conclusion; the arrays broadcast."""
         pairs = np.empty((*np.broadcast_shapes(premises.shape, conclusions.shape), 2), np.int32)
@@ -73,6 +90,20 @@ class Cnf:
             block = waiting.pop()
             if isinstance(block, list):
                 yield block
+            elif isinstance(block, _Ragged):
+                literals = block.literals.tolist()
+                yield [literals[start:end] for start, end in pairwise(block.bounds.tolist())]
             else:
                 for start in range(0, len(block), _CHUNK):
                     yield block[start : start + _CHUNK].tolist()
+
+    def terminated(self) -> Iterator[Ints]:
+        """The clauses that wait, in order, as runs of literals with a 0 after each clause. They stay."""
+        for block in self._waiting:
+            if isinstance(block, list):
+                yield np.array([literal for clause in block for literal in (*clause, 0)], np.int32)
+            elif isinstance(block, _Ragged):
+                yield np.insert(block.literals, block.bounds[1:], 0)
+            else:
+                for start in range(0, len(block), _CHUNK):
+                    yield np.pad(block[start : start + _CHUNK], ((0, 0), (0, 1))).ravel()

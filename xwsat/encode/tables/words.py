@@ -14,10 +14,10 @@ def encode(formula: Formula, table: Table) -> None:
     cnf, chosen = formula.cnf, formula.values(table.row)
     rows = table.rows[formula.domains[table.row]]
     cnf.add(chosen.tolist())
-    for variable, column in zip(table.scope, rows.T, strict=True):
+    columns = list(zip(table.scope, rows.T, strict=True))
+    for variable, column in columns:
         cnf.imply(chosen, formula.lookup(variable, column))
-        order = np.argsort(column, kind="stable")
-        supports, domain = chosen[order].tolist(), formula.domains[variable]
-        starts, ends = (np.searchsorted(column[order], domain, side).tolist() for side in ("left", "right"))
-        values = formula.values(variable).tolist()
-        cnf.add_lists([[-v, *supports[a:b]] for v, a, b in zip(values, starts, ends, strict=True)])
+    for variable, column in columns:
+        domain = formula.domains[variable]
+        inside = np.isin(column, domain)
+        cnf.imply_any(formula.values(variable), chosen[inside], np.searchsorted(domain, column[inside]))
