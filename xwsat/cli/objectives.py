@@ -1,0 +1,57 @@
+"""The options that say which fill is best."""
+
+from dataclasses import dataclass
+
+from click import Choice, Option
+
+from xwsat.cli.bundle import bundle
+from xwsat.cli.inputs import Inputs
+from xwsat.compiler.compilation import Compilation
+from xwsat.errors import InputError
+from xwsat.formats import read_puzzle
+from xwsat.puzzle.objective import Objective
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What `--best`, `--best-by` and `--near` ask for. It is false if none of them was given."""
+
+    best: bool
+    best_by: str | None
+    near: str | None
+
+    def __post_init__(self) -> None:
+        if self.near is not None and (self.best or self.best_by):
+            raise InputError("--near and --best are two objectives: give one")
+
+    def __bool__(self) -> bool:
+        return self.best or self.best_by is not None or self.near is not None
+
+    def objective(self, inputs: Inputs) -> Objective:
+        if self.near is None:
+            return Objective(self.best_by or "score")
+        lexicon = inputs.lexicon
+        near = read_puzzle(
+            self.near, block=inputs.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters
+        )
+        return Objective("near", near.grid)
+
+    def state(self, compilation: Compilation, inputs: Inputs) -> None:
+        """Sets `compilation.model.objective`, if an objective was asked for."""
+        if self:
+            from xwsat.compiler import objective
+
+            objective.state(compilation, self.objective(inputs))
+
+
+objective_options = bundle(
+    "goal",
+    Goal,
+    Option(["--best"], is_flag=True, help="The fewest entries under 50, then the highest total score."),
+    Option(
+        ["--best-by"],
+        type=Choice(["score", "min", "scrabble", "theme"]),
+        help="The best by another measure: the lowest score, Scrabble points, or theme words.",
+    ),
+    Option(["--near"], metavar="FILLED", help="Change as few cells of this fill as possible."),
+)
