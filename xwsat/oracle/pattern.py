@@ -1,0 +1,126 @@
+"""Judges a pattern of blocks against a style."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from xwsat.puzzle.grid import Grid, Position, describe
+from xwsat.puzzle.style import Style
+
+
+class Breach(NamedTuple):
+    message: str
+    cells: tuple[Position, ...] = ()  # where to look; none for a rule on the whole grid
+
+
+def pattern_faults(grid: Grid, style: Style | None = None, theme: Sequence[str] = ()) -> list[str]:
+    """The rules of the style that the grid breaks. The `theme` entries must be typed in."""
+    return [breach.message for breach in pattern_breaches(grid, style, theme)]
+
+
+def pattern_breaches(grid: Grid, style: Style | None = None, theme: Sequence[str] = ()) -> list[Breach]:
+    """The same faults, each with its cells."""
+    style = style or Style()
+    if not style.fits(grid.height, grid.width):
+        return [Breach(f"{style.symmetry} symmetry needs a square grid")]
+    checking = _american(grid) if style.name == "american" else _british(grid)
+    return [
+        *_symmetry(grid, style),
+        *_shape(grid, style),
+        *_limits(grid, style),
+        *checking,
+        *_theme(grid, style, theme),
+    ]
+
+
+def _symmetry(grid: Grid, style: Style) -> Iterator[Breach]:
+    for position, cell in grid.cells():
+        white = [at for at in sorted(style.images(position, grid.height, grid.width)) if not grid[at].block]
+        if cell.block and white:
+            message = f"the block at {describe(position)} has no match at {describe(white[0])}"
+            yield Breach(message, (position, *white))
+
+
+def _squares(grid: Grid) -> Iterator[tuple[Position, ...]]:
+    for r in range(grid.height - 1):
+        for c in range(grid.width - 1):
+            yield (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
+
+
+def _shape(grid: Grid, style: Style) -> Iterator[Breach]:
+    white = {position for position, cell in grid.cells() if not cell.block}
+    rows, columns = {r for r, _ in white}, {c for _, c in white}
+    if not ({0, grid.height - 1} <= rows and {0, grid.width - 1} <= columns):
+        yield Breach("an edge of the grid has nothing but blocks")
+    areas = []
+    while white:
+        white.remove(first := min(white))
+        areas.append(area := [first])
+        for r, c in area:
+            reached = white & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+            area.extend(sorted(reached))
+            white -= reached
+    for area in sorted(areas, key=len, reverse=True)[1:]:
+        yield Breach(f"the area at {describe(area[0])} is cut off from the rest", tuple(area))
+    for square in _squares(grid):
+        if not style.allow_clumps and all(grid[at].block and not grid[at].void for at in square):
+            yield Breach(f"four blocks make a clump at {describe(square[0])}", square)
+
+
+def _limits(grid: Grid, style: Style) -> Iterator[Breach]:
+    for slot in grid.slots:
+        if len(slot.cells) < style.min_length:
+            yield Breach(f"{slot.name} has fewer than {style.min_length} letters", slot.cells)
+    most_words = style.word_limit(grid.height, grid.width)
+    if most_words is not None and len(grid.slots) > most_words:
+        yield Breach(f"{len(grid.slots)} words are more than the limit of {most_words}")
+    blocks = sum(cell.block and not cell.void for _, cell in grid.cells())
+    if style.max_blocks is not None and blocks > style.max_blocks:
+        yield Breach(f"{blocks} blocks are more than the limit of {style.max_blocks}")
+
+
+def _entries_through(grid: Grid) -> Counter[Position]:
+    return Counter(position for slot in grid.slots for position in slot.cells)
+
+
+def _american(grid: Grid) -> Iterator[Breach]:
+    entries = _entries_through(grid)
+    for position, cell in grid.cells():
+        if not cell.block and entries[position] < 2:
+            yield Breach(f"the cell at {describe(position)} is unchecked", (position,))
+
+
+def _british(grid: Grid) -> Iterator[Breach]:
+    entries = _entries_through(grid)
+    for position, cell in grid.cells():
+        if not cell.block and not entries[position]:
+            yield Breach(f"the cell at {describe(position)} is in no entry", (position,))
+    for square in _squares(grid):
+        if not any(grid[at].block for at in square):
+            yield Breach(f"entries run side by side at {describe(square[0])}, off the lattice", square)
+    # A symmetric lattice with an even side has a seam, where two checked letters meet.
+    most_checked = 1 if grid.height % 2 and grid.width % 2 else 2
+    for slot in grid.slots:
+        for checked, group in groupby(slot.cells, lambda position: entries[position] == 2):
+            if len(run := tuple(group)) > (most_checked if checked else 1):
+                kind = "checked" if checked else "unchecked"
+                yield Breach(f"{slot.name} has {len(run)} {kind} letters in a row", run)
+
+
+def _theme(grid: Grid, style: Style, theme: Sequence[str]) -> Iterator[Breach]:
+    across = [slot for slot in grid.slots if slot.direction == "A"]
+    placed = {word: [slot.cells for slot in across if grid.typed(slot) == word] for word in theme}
+    for word, slots in placed.items():
+        if not slots:
+            yield Breach(f"the theme entry {word} is not an across entry")
+    if style.pairs_across:
+        taken = {cells for slots in placed.values() for cells in slots}
+        lone = [
+            word
+            for word, slots in placed.items()
+            if slots and not any(style.partner(cells, grid.height, grid.width) in taken for cells in slots)
+        ]
+        if len(lone) > len(style.unpaired(theme, grid.height, grid.width)):
+            cells = tuple(position for word in lone for position in placed[word][0])
+            yield Breach(f"no theme entry lies opposite {', '.join(lone)}", cells)
