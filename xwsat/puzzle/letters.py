@@ -1,26 +1,57 @@
 """How written text becomes the letters that take a cell."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+
+NO_CELL = "\0"
 
 # Latin letters that Unicode does not decompose.
 _PLAIN = {"Æ": "AE", "Œ": "OE", "Ø": "O", "Ð": "D", "Đ": "D", "Þ": "TH", "Ł": "L", "Ħ": "H", "ẞ": "SS"}
+# Marks that spelling can do without. In Indic scripts, and in Thai, a mark is a vowel and stays.
+_OPTIONAL_MARKS = ("COMBINING", "HEBREW", "ARABIC", "VARIATION")
 
 
-@lru_cache(maxsize=1 << 16)
-def _fold_character(character: str, keep: str) -> str | None:
-    upper = character.upper()
-    if upper in keep:
-        return upper
-    category = unicodedata.category(character)
-    if category[0] in "PZ" or category in ("Cf", "Sk") or character in "\tʼʻ":
-        return ""
-    if category[0] not in "LM":
-        return None
-    parts = unicodedata.normalize("NFKD", upper).upper()
-    if unicodedata.name(parts[0], "").startswith(("LATIN", "GREEK", "COMBINING")):
-        return "".join(_PLAIN.get(part, part) for part in parts if part.isalpha())
-    return upper
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that works each character out when it is first met."""
+
+    def __init__(self, keep: str) -> None:
+        self._keep = {_capital(letter) for letter in unicodedata.normalize("NFC", keep) if letter.strip()}
+        if "İ" in self._keep:  # Turkish, where I is the capital of ı alone
+            self[ord("i")] = "İ"
+
+    def __missing__(self, point: int) -> str:
+        self[point] = self._fold(chr(point))
+        return self[point]
+
+    def _fold(self, character: str) -> str:
+        if _capital(character) in self._keep:
+            return _capital(character)
+        category = unicodedata.category(character)
+        if category[0] in "PZ" or category in ("Cf", "Sk") or character in "\tʼʻʹʺʾʿـ":
+            return ""
+        if category[0] not in "LM":
+            return NO_CELL
+        if category[0] == "M" and unicodedata.name(character, "").startswith(_OPTIONAL_MARKS):
+            return ""
+        parts = unicodedata.normalize("NFKD", character).upper()
+        letters = [part for part in parts if part.isalpha() and part != "ʼ"]
+        if letters and unicodedata.name(letters[0], "").startswith(("LATIN", "GREEK")):
+            return "".join(part if part in self._keep else _PLAIN.get(part, part) for part in letters)
+        return character.upper()
+
+
+def _capital(letter: str) -> str:
+    return "ẞ" if letter == "ß" else letter.upper()
+
+
+@lru_cache(maxsize=16)
+def _folding(keep: str, lines: bool) -> _Folding:
+    folding = _Folding(keep)
+    if lines:
+        folding[ord("\n")] = "\n"
+    return folding
 
 
 def fold(text: str, keep: str = "") -> str | None:
@@ -28,11 +59,21 @@ def fold(text: str, keep: str = "") -> str | None:
 
     Case, spaces and punctuation go. Latin and Greek accents fold, except on the letters in `keep`.
     """
-    keep = unicodedata.normalize("NFC", keep).upper()
-    letters = []
-    for character in unicodedata.normalize("NFC", text):
-        folded = _fold_character(character, keep)
-        if folded is None:
-            return None
-        letters.append(folded)
-    return "".join(letters)
+    letters = unicodedata.normalize("NFC", text).translate(_folding(keep, False))
+    return None if NO_CELL in letters else letters
+
+
+def fold_lines(lines: Sequence[str], keep: str = "") -> list[str]:
+    """`fold` for many lines at once. NO_CELL stands for each character that can take none."""
+    return unicodedata.normalize("NFC", "\n".join(lines)).translate(_folding(keep, True)).split("\n")
+
+
+def enumeration(written: str, keep: str = "") -> str:
+    """The lengths of the words, as printed after a clue: (3,5) for ice cream, (2-4) for co-star."""
+    text, joint = "", ""
+    for index, part in enumerate(re.split(r"([\s_/\u2010-\u2015-]+)", written)):
+        if index % 2:
+            joint = "-" if part in "-\u2010\u2011\u2013" else ","
+        elif letters := fold(part, keep):
+            text += f"{joint if text else ''}{len(letters)}"
+    return f"({text})"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xwsat.errors import InputError
-from xwsat.puzzle.letters import fold
+from xwsat.puzzle.letters import enumeration, fold
 
 DEFAULT_SCORE = 50.0
 
@@ -26,22 +26,61 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
+class Spellings:
+    """Words as they were written, where that is not bare capitals. Nothing is decoded until it is asked for.
+
+    `text` is lines of UTF-8. `starts` points at those in use, ordered by their folded length and letters.
+    """
+
+    text: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+    starts: Codes = field(default_factory=lambda: np.zeros(0, np.uint8))
+    keep_letters: str = ""
+
+    @classmethod
+    def of(cls, written: Mapping[str, str], keep_letters: str) -> "Spellings":
+        """From the spelling of each folded word."""
+        lines = [f"{written[word]}\n".encode() for word in sorted(written, key=_order)]
+        starts = np.cumsum([0, *map(len, lines)])[:-1].astype(np.uint64)
+        return cls(np.frombuffer(b"".join(lines), np.uint8), starts, keep_letters)
+
+    def get(self, word: str) -> str | None:
+        index = bisect_left(range(len(self.starts)), _order(word), key=self._key)
+        return self._line(index) if index < len(self.starts) and self._key(index) == _order(word) else None
+
+    def _key(self, index: int) -> tuple[int, str]:
+        return _order(fold(self._line(index), self.keep_letters) or "")
+
+    def _line(self, index: int) -> str:
+        start, size = int(self.starts[index]), 64
+        while b"\n" not in (window := self.text[start : start + size].tobytes()):
+            size *= 4
+        return window.partition(b"\n")[0].decode()
+
+
+def _order(word: str) -> tuple[int, str]:
+    return len(word), word
+
+
+@dataclass(frozen=True, eq=False)
 class WordList:
     """Words with a score of 0 are listed, and never used."""
 
     alphabet: str
     by_length: Mapping[int, Words]
+    spellings: Spellings = field(default_factory=Spellings)
 
     @classmethod
     def of(cls, words: Mapping[str, float] | Iterable[str], keep_letters: str = "") -> "WordList":
         """A list of these words as written, with their scores or else the default one."""
-        scored = {}
+        scored, spelt = {}, {}
         for written in words:
             word = fold(written, keep_letters)
             if not word:
                 raise InputError(f"{written!r} cannot be written in a grid")
             scored[word] = words[written] if isinstance(words, Mapping) else DEFAULT_SCORE
-        return cls("", {}).with_words(scored)
+            if written != word:
+                spelt[word] = written.strip()
+        return cls("", {}, Spellings.of(spelt, keep_letters)).with_words(scored)
 
     def __len__(self) -> int:
         return sum(len(words.rows) for words in self.by_length.values())
@@ -68,6 +107,15 @@ class WordList:
     def score(self, word: str) -> float | None:
         row = self.find(word)
         return None if row is None else float(self.by_length[len(word)].scores[row])
+
+    def spelling(self, word: str) -> str:
+        """The folded word as its list wrote it; unchanged if it is in no list."""
+        return self.spellings.get(word) or word
+
+    def enumeration(self, word: str) -> str:
+        """The lengths of the folded word's parts, such as (3,5) or (2-4)."""
+        written = self.spellings.get(word)
+        return enumeration(written, self.spellings.keep_letters) if written else f"({len(word)})"
 
     def word(self, length: int, row: int) -> str:
         return "".join(self.alphabet[code] for code in self.by_length[length].rows[row].tolist())

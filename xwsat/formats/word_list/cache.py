@@ -1,0 +1,115 @@
+"""Parsed lists, kept on disk under a hash of everything that decides them.
+
+An entry is a CRC-32, the size of a JSON header, the header, and the arrays that it describes, each at a
+multiple of 8 bytes. The CRC covers the entry's name and all that follows it: wrong words would mean wrong
+verdicts. Whatever goes wrong here costs only a parse.
+"""
+
+import hashlib
+import json
+import mmap
+import os
+import struct
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xwsat import __version__, files
+from xwsat.errors import InputError
+from xwsat.formats.word_list.sources import Source
+from xwsat.puzzle.wordlist import Spellings, WordList, Words
+
+FORMAT = 1  # raise it with any change to the entry's layout, or to how a line is read or folded
+MIN_SOURCE_BYTES = 32 << 10  # less is parsed as fast as it is loaded
+MAX_CACHE_BYTES = 512 << 20
+_PREFIX = struct.Struct("<II")
+
+
+class Parsed(NamedTuple):
+    words: WordList
+    warnings: list[list[str]]  # for each source, without its name, which is no part of the key
+
+
+def entry_for(sources: Sequence[Source], keep_letters: str) -> Path | None:
+    if sum(len(source.data) for source in sources) < MIN_SOURCE_BYTES:
+        return None
+    contents = [(hashlib.sha256(source.data).hexdigest(), source.charset) for source in sources]
+    key = ascii((FORMAT, __version__, unicodedata.unidata_version, keep_letters, contents))
+    # Not platformdirs: importing it takes longer than loading a list.
+    root = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    if not root.is_absolute():
+        try:
+            root = Path.home() / ".cache"
+        except RuntimeError:
+            return None
+    return root / "xwsat" / "words" / hashlib.sha256(key.encode()).hexdigest()
+
+
+def load(entry: Path) -> Parsed | None:
+    try:
+        with entry.open("rb") as file:
+            # Copy on write, so that the arrays are as writable as freshly parsed ones.
+            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+        checksum, size = _PREFIX.unpack_from(data)
+    except (OSError, ValueError, struct.error):
+        return None
+    body = data[_PREFIX.size :]
+    if zlib.crc32(body, _seed(entry, size)) != checksum:
+        return None
+    with suppress(OSError):
+        os.utime(entry)  # the entries used longest ago go first
+    header = json.loads(bytes(body[:size]))
+    arrays: list[NDArray[Any]] = []
+    offset = size
+    for dtype, shape in header["arrays"]:
+        offset += -offset % 8
+        arrays.append(np.ndarray(shape, dtype, body, offset))
+        offset += arrays[-1].nbytes
+    text, starts, *tables = arrays
+    by_length = {rows.shape[1]: Words(rows, scores) for rows, scores in zip(*[iter(tables)] * 2, strict=True)}
+    spellings = Spellings(text, starts, header["keep_letters"])
+    return Parsed(WordList(header["alphabet"], by_length, spellings), header["warnings"])
+
+
+def store(entry: Path, parsed: Parsed) -> None:
+    words = parsed.words
+    arrays: list[NDArray[Any]] = [words.spellings.text, words.spellings.starts]
+    for table in words.by_length.values():
+        arrays += [table.rows, table.scores]
+    header = {
+        "alphabet": words.alphabet,
+        "keep_letters": words.spellings.keep_letters,
+        "warnings": parsed.warnings,
+        "arrays": [(array.dtype.str, array.shape) for array in arrays],
+    }
+    body = bytearray(json.dumps(header).encode())
+    size = len(body)
+    for array in arrays:
+        body += bytes(-len(body) % 8)
+        body += array.tobytes()
+    if len(body) > MAX_CACHE_BYTES:
+        return
+    with suppress(OSError, InputError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        _evict(entry.parent, MAX_CACHE_BYTES - _PREFIX.size - len(body))
+        with files.replacing(entry) as file:
+            file.write(_PREFIX.pack(zlib.crc32(body, _seed(entry, size)), size))
+            file.write(body)
+
+
+def _seed(entry: Path, header_size: int) -> int:
+    return zlib.crc32(f"{entry.name} {header_size}".encode())
+
+
+def _evict(folder: Path, room: int) -> None:
+    entries = [(path.stat(), path) for path in folder.iterdir()]
+    for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
+        room -= status.st_size
+        if room < 0:
+            path.unlink(missing_ok=True)

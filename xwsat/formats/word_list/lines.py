@@ -1,0 +1,157 @@
+"""The lines of a word list, as entries and as notes on whatever is not read as it stands."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain, islice, tee
+from typing import Literal, NamedTuple
+
+from xwsat.errors import InputError
+from xwsat.formats.word_list.layout import NUMBER, Layout, count_filled, find_layout, quoted_fields
+from xwsat.formats.word_list.sources import Source
+from xwsat.puzzle.letters import NO_CELL, fold_lines
+
+MAX_ENTRIES = 5_000_000
+MAX_LETTERS = 255
+MAX_SCORE = 1e9
+_BATCH = 1 << 15  # lines that are Python objects at one time
+_CHUNK = 1 << 18
+_MAX_ROW_LINES = 20
+_LAST_NUMBER = re.compile(rf"([^;]*\S)\s++({NUMBER})\s*+(?:;.*)?")
+_INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
+
+
+class Note(NamedTuple):
+    line: int
+    text: str
+    action: Literal["skipped", "changed"]
+    reason: str
+    warns: bool = True
+
+
+class Entries(NamedTuple):
+    """Some of a file's entries, as columns. A score of NaN is one that was not given."""
+
+    lines: list[int]
+    written: list[str]
+    words: list[str]
+    scores: list[float]
+
+
+Report = Callable[[Note], None]
+Row = tuple[int, str, str]  # the line number, the word and the score, as written
+
+
+def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[Entries]:
+    text = source.text()
+    lines = text.count("\n")
+    if lines > 4 * MAX_ENTRIES or (lines > MAX_ENTRIES and count_filled(text) > MAX_ENTRIES + 1):
+        raise InputError(f"{source.name}: longer than the limit of {MAX_ENTRIES:,} entries")
+    layout = find_layout(text, digits_kept=any(map(str.isdigit, keep_letters)))
+    rows = _rows(text, layout, report)
+    while batch := list(islice(rows, _BATCH)):
+        yield _entries(batch, keep_letters, report)
+
+
+def _chunks(text: str) -> Iterator[list[str]]:
+    start = 0
+    while (end := text.find("\n", start + _CHUNK)) >= 0:
+        yield text[start:end].split("\n")
+        start = end + 1
+    yield text[start:].split("\n")
+
+
+def _rows(text: str, layout: Layout, report: Report) -> Iterator[Row]:
+    # A tee can be copied, to look ahead for the end of a quoted cell.
+    [lines] = tee(enumerate(chain.from_iterable(_chunks(text)), 1), 1)
+    for number, line in islice(lines, layout.header):
+        if number == layout.header:
+            report(Note(number, line, "skipped", "a header row", warns=not layout.plain_header))
+        elif re.search(r"\w", line):
+            report(Note(number, line, "skipped", "a title above the header row"))
+    separator, word, score = layout.separator, layout.word_column, layout.score_column
+    if separator is None:
+        yield from ((number, _unquoted(line) if '"' in line else line, "") for number, line in lines)
+        return
+    if separator == " ":
+        yield from (_spaced(number, line, layout, report) for number, line in lines)
+        return
+    columns = max(word, score) + 1
+    for number, line in lines:
+        if separator == "\t" and not layout.header and ("\t\t" in line or line.startswith("\t")):
+            line = re.sub(rf"\t++(?={NUMBER}\s*+$)", "\t", line.lstrip("\t"))  # tabs that line a column up
+        fields = line.split(separator, columns)
+        if '"' in line:
+            ahead = (later for _, later in islice(tee(lines)[1], _MAX_ROW_LINES))
+            if quoted := quoted_fields((f"{each.rstrip(' ')}\n" for each in chain([line], ahead)), separator):
+                fields = [field.replace("\n", " ") for field in quoted[0]]
+                for later in islice(lines, quoted[1] - 1):
+                    report(Note(*later, "changed", "joined to the line above, whose quote it continues"))
+        if len(fields) < columns:
+            fields += [""] * columns
+        yield number, fields[word], fields[score]
+
+
+def _unquoted(line: str) -> str:
+    match = re.fullmatch(r'\s*+"((?:[^"]|"")*+)"\s*+', line)
+    return match[1].replace('""', '"') if match else line
+
+
+def _spaced(number: int, line: str, layout: Layout, report: Report) -> Row:
+    if layout.word_column > layout.score_column:
+        score, _, written = line.strip().partition(" ")
+        return number, written, score
+    last = _LAST_NUMBER.fullmatch(line)
+    if not (match := last or _INNER_NUMBER.match(line)):
+        return number, _unquoted(line), ""
+    if layout.doubtful or not last:
+        reason = "a number after a space is read as the score (a semicolon would leave no doubt)"
+        report(Note(number, line, "changed", reason))
+    return number, _unquoted(match[1]), match[2]
+
+
+@lru_cache(maxsize=1 << 12)
+def _score(field: str) -> float | str:
+    """The score, or else why the field is none."""
+    field = field.partition(";")[0].strip()
+    if not field:
+        return math.nan
+    if not re.fullmatch(NUMBER, field):
+        return "the score is not a number"
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", field):
+        return "the score's comma could mark thousands or decimals"
+    score = float(field.replace(",", ".").replace("−", "-"))
+    return score if abs(score) <= MAX_SCORE else f"the score is past the limit of {MAX_SCORE:,.0f}"
+
+
+def _entries(rows: list[Row], keep_letters: str, report: Report) -> Entries:
+    entries = Entries([], [], [], [])
+    words = fold_lines([row[1] for row in rows], keep_letters)
+    for (number, written, field), word in zip(rows, words, strict=True):
+        written, score = written.strip(), _score(field)
+        ordinary = word.isalpha() and len(word) <= MAX_LETTERS and written[0] not in "#/"
+        if isinstance(score, str) or (not ordinary and _fault(written, word, field)):
+            if field.strip() or written.strip(",;\ufeff"):  # else a blank row
+                reason = _fault(written, word, field) or str(score)
+                report(Note(number, f"{written};{field}" if field else written, "skipped", reason))
+            continue
+        if score < 0:
+            report(Note(number, f"{written};{field}", "changed", "a score below 0 is read as 0, never"))
+            score = 0.0
+        entries.lines.append(number)
+        entries.written.append(written)
+        entries.words.append(word)
+        entries.scores.append(score)
+    return entries
+
+
+def _fault(written: str, word: str, field: str) -> str | None:
+    if written.startswith(("#", "//")) and not field.strip():
+        return "a comment"
+    if NO_CELL in word:
+        return "a digit or symbol takes no cell (see --keep-letters)"
+    if all(unicodedata.category(letter)[0] == "M" for letter in word):
+        return "no letters"
+    return f"more than {MAX_LETTERS} letters" if len(word) > MAX_LETTERS else None

@@ -1,0 +1,130 @@
+"""Entries to a WordList. The last explicit score wins, and the last spelling that is not bare capitals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import compress
+from operator import ne
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xwsat.errors import InputError
+from xwsat.formats.word_list.cache import Parsed
+from xwsat.formats.word_list.lines import Entries, Note, read_entries
+from xwsat.formats.word_list.sources import Source
+from xwsat.puzzle.wordlist import DEFAULT_SCORE, Codes, Spellings, WordList, Words
+
+_LINES_SHOWN = 5
+
+
+class _Part(NamedTuple):
+    """Entries of one length, in the order read."""
+
+    points: Codes
+    scores: NDArray[np.float64]
+    starts: NDArray[np.int64]  # of the spellings; -1 where the word is its own
+
+
+class Merger:
+    def __init__(self, keep_letters: str) -> None:
+        self._keep_letters = keep_letters
+        self._parts: dict[int, list[_Part]] = defaultdict(list)
+        self._used = np.zeros(0x110000, bool)  # by code point
+        self._spellings = bytearray()
+
+    def add(self, entries: Entries) -> None:
+        if not entries.words:
+            return
+        points: Codes = np.frombuffer("".join(entries.words).encode("utf-32-le"), "<u4")
+        points = points.astype(np.min_scalar_type(int(points.max())))
+        self._used[points] = True
+        lengths = np.fromiter(map(len, entries.words), np.int64)
+        firsts = np.cumsum(lengths) - lengths
+        scores, starts = np.array(entries.scores), self._keep_spellings(entries)
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
+            chosen = np.flatnonzero(lengths == length)
+            rows = points[firsts[chosen, None] + np.arange(length)]
+            self._parts[length].append(_Part(rows, scores[chosen], starts[chosen]))
+
+    def _keep_spellings(self, entries: Entries) -> NDArray[np.int64]:
+        starts = np.full(len(entries.words), -1, np.int64)
+        if entries.written != entries.words:
+            differs = list(map(ne, entries.written, entries.words))
+            text = ("\n".join(compress(entries.written, differs)) + "\n").encode()
+            ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+            starts[differs] = len(self._spellings) + np.append(0, ends[:-1] + 1)
+            self._spellings += text
+        return starts
+
+    def finish(self) -> WordList:
+        letters = np.flatnonzero(self._used)
+        codes = np.zeros(len(self._used), np.min_scalar_type(len(letters)))
+        codes[letters] = np.arange(len(letters))
+        by_length, spelt = {}, [np.zeros(0, np.int64)]
+        for length in sorted(self._parts):
+            points, scores, starts = map(np.concatenate, zip(*self._parts.pop(length), strict=True))
+            rows = codes[points]
+            # Big-endian rows sort as strings do. The sort is stable: a word's entries stay in order.
+            keys = rows.astype(rows.dtype.newbyteorder(">")).view(f"S{length * rows.itemsize}").ravel()
+            order = np.argsort(keys, kind="stable")
+            keys = keys[order]
+            firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+            scores, starts = scores[order], starts[order]
+            by_length[length] = Words(
+                rows[order[firsts]], _last(scores, ~np.isnan(scores), firsts, DEFAULT_SCORE)
+            )
+            starts = _last(starts, starts >= 0, firsts, -1)
+            spelt.append(starts[starts >= 0])
+        spellings = Spellings(
+            np.frombuffer(self._spellings, np.uint8),
+            np.concatenate(spelt).astype(np.min_scalar_type(len(self._spellings))),
+            self._keep_letters,
+        )
+        return WordList("".join(map(chr, letters.tolist())), by_length, spellings)
+
+
+def _last(
+    values: NDArray[Any], given: NDArray[np.bool], firsts: NDArray[Any], default: float
+) -> NDArray[Any]:
+    """The last given value of each run, where the runs begin at `firsts`."""
+    last = np.maximum.reduceat(np.where(given, np.arange(len(values)), -1), firsts)
+    return np.where(last >= 0, values[last], default)
+
+
+class _Tally:
+    """A file's notes, as one warning for each reason."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def add(self, note: Note) -> None:
+        if note.warns:
+            kind = note.action, note.reason
+            self._counts[kind] += 1
+            if self._counts[kind] <= _LINES_SHOWN:
+                self._lines[kind].append(note.line)
+
+    def messages(self) -> list[str]:
+        messages = []
+        for (action, reason), lines in sorted(self._lines.items(), key=lambda item: item[1]):
+            count = self._counts[action, reason]
+            noun = "line" if count == 1 else "lines"
+            shown = ", ".join(map(str, lines)) + ", ..." * (count > len(lines))
+            messages.append(f"{action} {count:,} {noun} ({noun} {shown}): {reason}")
+        return messages
+
+
+def parse(sources: Sequence[Source], keep_letters: str) -> Parsed:
+    merger, warnings = Merger(keep_letters), []
+    for source in sources:
+        tally, count = _Tally(), 0
+        for entries in read_entries(source, keep_letters, tally.add):
+            merger.add(entries)
+            count += len(entries.words)
+        messages = tally.messages()
+        if messages and not count:  # this is some other kind of file, and "unfillable" would mislead
+            raise InputError(f"{source.name}: no line is WORD or WORD;SCORE: {'; '.join(messages)}")
+        warnings.append(messages if count else ["holds no words"])
+    return Parsed(merger.finish(), warnings)
