@@ -1,19 +1,32 @@
-"""A weighted sum within limits, as a generalized totalizer (Joshi, Martins and Manquinho, CP 2015).
+"""A weighted sum within limits.
 
-A variable takes one value at a time, so each leaf of the tree is a whole term.
+- A count is one of PySAT's cardinality encodings.
+- A sum with few partial sums is a generalized totalizer (Joshi, Martins and Manquinho, CP 2015), on which
+  unit propagation is arc consistency. A variable takes one value at a time, so each leaf is a whole term.
+- Any other is a network of binary adders (Warners, 1998): it propagates little, and is always small.
 """
 
-from typing import TYPE_CHECKING
+from collections import defaultdict, deque
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xwsat.encode.cnf import TRUE, Cnf
-from xwsat.model.constraints import Linear
+from xwsat.encode.cnf import FALSE, TRUE, Cnf
+from xwsat.model.constraints import Ints, Linear, Literal
 
 if TYPE_CHECKING:
     from xwsat.encode.formula import Formula
 
-Sums = dict[int, int]  # for each sum, a literal that is true if the terms reach exactly that sum
+MAX_TOTALIZER_CLAUSES = 200_000
+
+
+class _Costs(NamedTuple):
+    """A term, counted up from its least weight: the cost of each value in the variable's domain."""
+
+    variable: int
+    costs: Ints
 
 
 def encode(formula: "Formula", constraint: Linear) -> None:
@@ -24,29 +37,117 @@ def encode(formula: "Formula", constraint: Linear) -> None:
 
 
 def _at_most(formula: "Formula", constraint: Linear, sign: int, limit: int) -> None:
-    nodes: list[Sums] = [{0: TRUE}]
+    terms = []
     for term in constraint.terms:
         weights = sign * term.weights[formula.domains[term.variable]].astype(np.int64)
         if len(weights):
-            least, values = int(weights.min()), formula.values(term.variable)
-            limit -= least
-            steps = np.unique(weights)[1:].tolist()
-            nodes.append({0: TRUE} | {w - least: formula.any_of(values[weights == w]) for w in steps})
-    while len(nodes) > 1:
-        nodes = [*nodes[2:], _merge(formula.cnf, nodes[0], nodes[1], limit)]
+            limit -= int(weights.min())
+            terms.append(_Costs(term.variable, weights - weights.min()))
     if limit < 0:
         formula.cnf.add([])
+        return
+    for term in terms:
+        if (dear := term.costs > limit).any():
+            formula.cnf.add([-_among(formula, term, dear)])
+            term.costs[dear] = 0
+    terms = [term for term in terms if term.costs.any()]
+    if sum(int(term.costs.max()) for term in terms) <= limit:
+        return
+    steps = [np.union1d(term.costs, [0]) for term in terms]
+    if all(len(each) == 2 and each[1] == steps[0][1] for each in steps):
+        literals = [_among(formula, term, term.costs > 0) for term in terms]
+        _count(formula.cnf, literals, limit // int(steps[0][1]))
+    elif _few_sums(steps, limit):
+        _totalizer(formula, terms, steps, limit)
+    else:
+        _adders(formula, terms, limit)
 
 
-def _merge(cnf: Cnf, left: Sums, right: Sums, limit: int) -> Sums:
-    sums = {0: TRUE}
-    for a, has_a in left.items():
-        for b, has_b in right.items():
-            premise = [-has for has in (has_a, has_b) if has != TRUE]
-            if a + b > limit:
-                cnf.add(premise)
-            elif a + b:
-                if a + b not in sums:
-                    sums[a + b] = cnf.new_one()
-                cnf.add([*premise, sums[a + b]])
-    return sums
+def _among(formula: "Formula", term: _Costs, chosen: NDArray[np.bool_]) -> int:
+    """The literal for the chosen values, asked for by the shorter list: some encodings pay for each row."""
+    domain = formula.domains[term.variable]
+    if 2 * np.count_nonzero(chosen) > len(domain):
+        return formula.literal(~Literal(term.variable, domain[~chosen]))
+    return formula.literal(Literal(term.variable, domain[chosen]))
+
+
+def _count(cnf: Cnf, literals: list[int], most: int) -> None:
+    from pysat.card import CardEnc, EncType
+
+    small = len(literals) ** 2 <= MAX_TOTALIZER_CLAUSES
+    encoding = EncType.totalizer if small else EncType.kmtotalizer
+    encoded = CardEnc.atmost(literals, most, top_id=cnf.variables, encoding=encoding)
+    cnf.new(max(0, encoded.nv - cnf.variables))
+    cnf.add_lists(encoded.clauses)
+
+
+def _few_sums(steps: list[Ints], limit: int) -> bool:
+    nodes, clauses = deque(steps), 0
+    while len(nodes) > 1:
+        left, right = nodes.popleft(), nodes.popleft()
+        clauses += len(left) * len(right)
+        if clauses > MAX_TOTALIZER_CLAUSES:
+            return False
+        sums = np.add.outer(left, right)
+        nodes.append(np.unique(sums[sums <= limit]))
+    return True
+
+
+def _totalizer(formula: "Formula", terms: list[_Costs], steps: list[Ints], limit: int) -> None:
+    cnf = formula.cnf
+    # A node has its sums, from 0 up, and for each a literal that holds if its terms reach that sum.
+    nodes = deque(
+        (sums, np.array([TRUE, *(_among(formula, term, term.costs == each) for each in sums[1:])]))
+        for term, sums in zip(terms, steps, strict=True)
+    )
+    while len(nodes) > 1:
+        (left, has_left), (right, has_right) = nodes.popleft(), nodes.popleft()
+        pairs = np.add.outer(left, right).ravel()
+        premises = -np.column_stack([has_left.repeat(len(right)), np.tile(has_right, len(left))])
+        cnf.add_rows(premises[pairs > limit])
+        if nodes:  # the root only forbids
+            sums = np.unique(pairs[pairs <= limit])
+            has = np.concatenate([[TRUE], cnf.new(len(sums) - 1)])
+            inside = (pairs > 0) & (pairs <= limit)
+            cnf.add_rows(np.column_stack([premises[inside], has[sums.searchsorted(pairs[inside])]]))
+            nodes.append((sums, has))
+
+
+def _adders(formula: "Formula", terms: list[_Costs], limit: int) -> None:
+    cnf = formula.cnf
+    columns: defaultdict[int, deque[int]] = defaultdict(deque)  # the literals that are worth 2**place
+    for term in terms:
+        for place in range(int(term.costs.max()).bit_length()):
+            if (worth := term.costs >> place & 1 == 1).any():
+                columns[place].append(_among(formula, term, worth))
+    digits: list[int] = []
+    while (place := len(digits)) < limit.bit_length() or any(columns.values()):
+        column = columns[place]
+        while len(column) > 1:
+            digit, carry = _add(cnf, [column.popleft() for _ in range(min(3, len(column)))])
+            column.append(digit)
+            columns[place + 1].append(carry)
+        digits.append(column.pop() if column else FALSE)
+    # The sum is too large if it has a 1 where the limit has a 0, and all the limit's higher 1s.
+    for place, digit in enumerate(digits):
+        if not limit >> place & 1:
+            higher = [-digits[above] for above in range(place + 1, len(digits)) if limit >> above & 1]
+            cnf.add([-digit, *higher])
+
+
+def _add(cnf: Cnf, bits: list[int]) -> tuple[int, int]:
+    """The digit and the carry of two or three bits."""
+    digit, carry = cnf.new_one(), cnf.new_one()
+    clauses = []
+    for signs in product((1, -1), repeat=len(bits)):
+        unless = [-sign * bit for sign, bit in zip(signs, bits, strict=True)]
+        clauses.append([*unless, digit if signs.count(1) % 2 else -digit])
+    for index, bit in enumerate(bits):
+        if len(bits) == 2:
+            clauses.append([bit, -carry])
+        else:
+            clauses.append([bit, bits[index - 1], -carry])
+        if index or len(bits) == 3:
+            clauses.append([-bit, -bits[index - 1], carry])
+    cnf.add_lists(clauses)
+    return digit, carry
