@@ -1,43 +1,264 @@
-"""The grid text notation."""
+"""Grids as people type or export them: which lines are rows, and which are titles or comments.
 
+A line as wide as the grid is a row. Any other line is an error if it could be a mistyped row,
+and is otherwise skipped with a warning, so that no row is lost in silence.
+"""
+
+import csv
 import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from xwsat.errors import InputError
-from xwsat.puzzle.grid import BLOCK, EMPTY, Cell, Grid
-from xwsat.puzzle.letters import fold
+from xwsat.errors import InputError, warn
+from xwsat.formats.notation import MARKS, read_cell, split_cells, write_cell
+from xwsat.puzzle.grid import EMPTY, MAX_SIDE, Cell, Grid
+
+MAX_CHARACTERS = 1_000_000
+MAX_LINES = 1000
+
+_BLANK = ("", "")  # a spreadsheet's empty field
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\ufe0e\ufe0f]")
+_SIZE = re.compile(r"(\d{1,4})\s+(\d{1,4})")
+_COMMENT = re.compile(r"#+\s.*\w\w|//")
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    text: str
+    cells: list[tuple[str, str]]
+    prose: bool  # set out in words, not cell by cell
+
+    def marks(self, block: str | None) -> int:
+        return sum(text in MARKS or text in (block, "") or text[0] == "[" for text, _ in self.cells)
+
+    def mostly_marks(self, block: str | None) -> bool:
+        return 2 * self.marks(block) >= len(self.cells) > 0
 
 
 def parse_grid(text: str, *, source: str = "grid", block: str | None = None, keep_letters: str = "") -> Grid:
-    rows = []
-    for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        row = []
-        for token in re.findall(r"\[.*?\]|\(.*?\)|\S", line):
-            letters = fold(token, keep_letters)
-            if token == block or token in "#█■":
-                row.append(BLOCK)
-            elif token in "._?":
-                row.append(EMPTY)
-            elif token == "[.#]":
-                row.append(Cell(optional=True))
-            elif not letters:
-                raise InputError(f"{source}:{number}: {token!r} is not a letter, a block or an empty cell")
-            else:
-                row.append(Cell(choices=letters) if token[0] == "[" else Cell(letters=letters))
-        if row:
-            rows.append(tuple(row))
-    return Grid(tuple(rows))
+    """The grid that `text` draws. `block` is one more character for a block."""
+    if block is not None and (len(block) != 1 or block.isspace()):
+        raise InputError(f"--block takes one visible character, not {block!r}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{source}: longer than the limit of {MAX_CHARACTERS:,} characters for a grid")
+    # Word processors turn three dots into an ellipsis as they are typed.
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("…", "...")
+    if block and block not in text:
+        block = block.swapcase()
+    return _Reader(source, block, keep_letters).read(text.splitlines())
 
 
 def grid_rows(grid: Grid) -> list[str]:
-    """The rows, in the notation that `parse_grid` reads."""
-    return ["".join(map(_token, row)) for row in grid.rows]
+    """The rows, in the notation that `parse_grid` reads. Circles and shading have none."""
+    return ["".join(map(write_cell, row)) for row in grid.rows]
 
 
-def _token(cell: Cell) -> str:
-    if cell.block:
-        return "#"
-    if cell.optional:
-        return "[.#]"
-    if cell.choices:
-        return f"[{cell.choices}]"
-    return f"({cell.letters})" if len(cell.letters) > 1 else cell.letters or "."
+@dataclass(frozen=True)
+class _Reader:
+    source: str
+    block: str | None
+    keep: str
+
+    def error(self, line: _Line, message: str) -> InputError:
+        return InputError(f"{self.source}:{line.number}: {message}")
+
+    def read(self, texts: list[str]) -> Grid:
+        if sum(bool(text.strip()) for text in texts) > MAX_LINES:
+            raise InputError(f"{self.source}: over {MAX_LINES} lines, and a grid has at most {MAX_SIDE} rows")
+        delimiter = _delimiter(texts)
+        lines = [
+            _sheet_line(number, text, delimiter) if delimiter else _typed_line(number, text)
+            for number, text in enumerate(texts, 1)
+            if text.strip() or (delimiter and delimiter in text)
+        ]
+        header = self.header(lines)
+        lines = [line for line in lines if line is not header]
+        body = [line for line in lines if not header or line.number > header.number]
+        if header and self.block != "*" and (wild := [x for x in body if ("*", "") in x.cells]):
+            raise self.error(wild[0], "Orca's wild cell '*' is not supported; put '.' or '#' in its place")
+        rows = self.rows(self.without_margins(body) if delimiter else body)
+        if len(rows) > MAX_SIDE or len(rows[0].cells) > MAX_SIDE:
+            size = f"{len(rows)}x{len(rows[0].cells)}"
+            raise InputError(f"{self.source}: a grid has 1 to {MAX_SIDE} rows and columns, not {size}")
+        self.check_dots(rows)
+        grid = Grid(tuple(map(self.cells, rows)))
+        if header and [int(side) for side in header.text.split()] != [grid.height, grid.width]:
+            found = f"{grid.height} rows of {grid.width} cells"
+            raise self.error(header, f"the ROWS COLS header says {header.text}, but there are {found}")
+        self.check_single(rows, grid)
+        self.report(lines, rows, grid)
+        return grid
+
+    def header(self, lines: list[_Line]) -> _Line | None:
+        """Orca's `ROWS COLS` line, which only comments and titles may precede."""
+        for line in lines:
+            if size := _SIZE.fullmatch(line.text):
+                # Where digits take cells, `1 2` can be a row.
+                fits = int(size[1]) == len(lines) - lines.index(line) - 1
+                return line if fits or not self.readable(line) else None
+            if line.mostly_marks(self.block) and not line.text.startswith("#"):
+                break
+        return None
+
+    def without_margins(self, lines: list[_Line]) -> list[_Line]:
+        """A sheet that marks its empty cells has only margins in its blank rows and outer columns."""
+        drawn = [line for line in lines if not line.prose and set(line.cells) != {_BLANK}]
+        if not any(MARKS.get(text) is EMPTY and text != self.block for x in drawn for text, _ in x.cells):
+            return lines
+        used = [at for line in drawn for at, cell in enumerate(line.cells) if cell != _BLANK]
+        kept = slice(min(used), max(used) + 1)
+        return [
+            line if line.prose else replace(line, cells=line.cells[kept])
+            for line in lines
+            if set(line.cells) != {_BLANK}
+        ]
+
+    def rows(self, lines: list[_Line]) -> list[_Line]:
+        candidates = [line for line in lines if line.cells and not line.text.startswith("//")]
+        votes: Counter[int] = Counter()
+        for line in reversed(candidates):  # a tie goes to the later line, as titles come first
+            if line.mostly_marks(self.block):
+                votes[len(line.cells)] += 3
+            elif not line.prose:
+                votes[len(line.cells)] += 1
+        if not votes:
+            raise InputError(f"{self.source}: no line is a row of a grid, such as ..#AB")
+        width = votes.most_common(1)[0][0]
+        rows = [x for x in candidates if len(x.cells) == width and (not x.prose or self.readable(x))]
+        rows = rows or [line for line in candidates if len(line.cells) == width]
+        numbers = {row.number for row in rows}
+        for line in candidates:
+            inside = rows[0].number < line.number < rows[-1].number
+            if line.number not in numbers and self.mistyped(line, width, inside):
+                if len(line.cells) == width:
+                    self.cells(line)
+                hint = "a space takes no cell, and " if " " in line.text else ""
+                raise self.error(
+                    line,
+                    f"this row has {len(line.cells)} cells, but line {rows[0].number} has {width} "
+                    f"({hint}a title or comment can start with //)",
+                )
+        return rows
+
+    def mistyped(self, line: _Line, width: int, inside: bool) -> bool:
+        """Whether a line that is no row may have been meant as one."""
+        if line.mostly_marks(self.block):
+            return True
+        if _COMMENT.match(line.text):
+            return False
+        if inside:
+            return True
+        if line.prose:
+            start = _typed_line(line.number, line.text.split()[0])
+            return len(start.cells) == width and start.marks(self.block) > 0
+        word = line.text.removeprefix("#")
+        if word.istitle() or not self.readable(line):
+            return False
+        return abs(len(line.cells) - width) == 1 or line.marks(self.block) > line.text.startswith("#")
+
+    def cells(self, line: _Line) -> tuple[Cell, ...]:
+        cells = []
+        for column, (text, bars) in enumerate(line.cells, 1):
+            try:
+                if len(text) > 1 and text[0] + text[-1] not in ("[]", "()"):
+                    raise InputError(f"{text[:40]!r} is not one cell; a rebus is written (CAT)")
+                cells.append(read_cell(text, bars, self.block, self.keep) if text else EMPTY)
+            except InputError as error:
+                raise self.error(line, f"cell {column}: {error}") from None
+        return tuple(cells)
+
+    def readable(self, line: _Line) -> bool:
+        try:
+            return len(line.cells) <= MAX_SIDE and bool(self.cells(line))
+        except InputError:
+            return False
+
+    def check_dots(self, rows: list[_Line]) -> None:
+        first = {text: row for row in reversed(rows) for text, _ in row.cells}
+        if "." in first and "-" in first and self.block not in (".", "-"):
+            raise self.error(
+                max(first["."], first["-"], key=lambda row: row.number),
+                "the grid mixes '.' with '-'; if '.' is a block, as in Across Lite text, add --block .",
+            )
+
+    def check_single(self, rows: list[_Line], grid: Grid) -> None:
+        """Blank lines may part the rows of a grid, but not several grids, as `fill -n` prints them."""
+        runs = groupby(range(len(rows)), lambda index: rows[index].number - index)
+        parts = [[grid.rows[index] for index in run] for _, run in runs]
+        if len(parts) == 1 or any(len(part) < 2 for part in parts):
+            return
+        patterns = {tuple(cell.block for row in part for cell in row) for part in parts}
+        fills = len(patterns) == 1 and all(cell.block or cell.letters for _, cell in grid.cells())
+        if fills or all(len(part) == grid.width for part in parts):
+            message = "a second grid seems to start here; give one grid, with no gap between its rows"
+            raise self.error(rows[len(parts[0])], message)
+
+    def report(self, lines: list[_Line], rows: list[_Line], grid: Grid) -> None:
+        """Warns of what was skipped, and of each reading that its writer may not have meant."""
+        numbers = {row.number for row in rows}
+        if skipped := [line for line in lines if line.number not in numbers]:
+            shown = ", ".join(f"line {line.number} {line.text[:40]!r}" for line in skipped[:5])
+            more = f" and {len(skipped) - 5} more" if len(skipped) > 5 else ""
+            warn(f"{self.source}: skipped as a title or comment: {shown}{more}")
+        for row in rows:
+            titled = row is rows[0] and len(row.text) > 3 and row.text.isalpha() and row.text.istitle()
+            if titled or (row.prose and not row.mostly_marks(self.block)):
+                warn(
+                    f"{self.source}:{row.number}: {row.text[:40]!r} is as wide as the grid, so it is read "
+                    "as a row; a title or comment can start with //"
+                )
+        table = [row.cells for row in rows]
+        edges = (table[0], table[-1], [row[0] for row in table], [row[-1] for row in table])
+        if grid.height != grid.width and any(set(edge) == {_BLANK} for edge in edges):
+            size = f"{grid.height}x{grid.width}"
+            warn(f"{self.source}: a blank outer row or column is read as empty cells, so the grid is {size}")
+        if grid.width > 2 and all(cell.bar_right for row in grid.rows for cell in row[:-1]):
+            warn(f"{self.source}: '|' is a bar, not a separator, so the grid has no across entries")
+
+
+def _typed_line(number: int, text: str) -> _Line:
+    text = text.strip()
+    cells = split_cells(text)
+    # Spaces inside brackets or before a bar part no cells.
+    words = len(re.sub(r"\[[^\[\]]*\]|\([^()]*\)", ".", text).replace(" |", "").replace(" =", "").split())
+    return _Line(number, text, cells, prose=words not in (1, len(cells)))
+
+
+def _fields(text: str, delimiter: str) -> list[str]:
+    try:
+        return [field.strip() for field in next(csv.reader([text], delimiter=delimiter), [])]
+    except csv.Error:
+        return [text]
+
+
+def _sheet_line(number: int, text: str, delimiter: str) -> _Line:
+    if delimiter not in text:
+        return replace(_typed_line(number, text), prose=True)
+    fields = _fields(text, delimiter)
+    split = [split_cells(field) or [_BLANK] for field in fields]
+    cells = [each[0] if len(each) == 1 else (field, "") for field, each in zip(fields, split, strict=True)]
+    if any(fields) and all(len(each) > 1 for field, each in zip(fields, split, strict=True) if field):
+        # A title, which a spreadsheet pads to the full width.
+        return replace(_typed_line(number, " ".join(filter(None, fields))), prose=True)
+    return _Line(number, text.strip(), cells, prose=False)
+
+
+def _delimiter(texts: list[str]) -> str | None:
+    """The separator, if most of the lines are a spreadsheet's: one cell to a field."""
+    written = [text for text in texts if text.strip()]
+    for delimiter in ",;\t":
+        parted = [text for text in written if delimiter in re.sub(r"\[[^\[\]]*\]", "", text)]
+        rows = [[split_cells(field) for field in _fields(text, delimiter)] for text in parted]
+        tidy = sum(2 * sum(len(field) > 1 for field in row) < len(row) and _single(row) for row in rows)
+        plain = sum(_typed_line(0, text).mostly_marks(None) for text in written if delimiter not in text)
+        if tidy > plain:
+            return delimiter
+    return None
+
+
+def _single(fields: list[list[tuple[str, str]]]) -> bool:
+    """Whether a line's fields hold lone cells or nothing, unlike a row with tabs round it."""
+    return any(len(field) == 1 for field in fields) or not any(fields)
