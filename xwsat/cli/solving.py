@@ -3,8 +3,9 @@
 from click import Choice, FloatRange, IntRange, Option
 
 from xwsat.cli.bundle import bundle
+from xwsat.cli.output import note
 from xwsat.cli.progress import open_watch
-from xwsat.search.settings import BACKENDS, Settings
+from xwsat.search.settings import BACKENDS, MODES, Settings
 
 _SETTINGS = (
     Option(["--backend"], type=Choice(BACKENDS), default="auto", help="Which kind of solver searches."),
@@ -14,6 +15,13 @@ _SETTINGS = (
     Option(["--split/--no-split"], default=None, help="Split the whole problem into cubes."),
     Option(["--jobs"], type=IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"),
     Option(["--seed"], type=IntRange(0), default=0, metavar="N", help="Another seed gives another fill."),
+    Option(["--mode"], type=Choice(MODES), default="words", help="How the reference backend searches."),
+    Option(
+        ["--trace"],
+        is_flag=True,
+        callback=lambda _, __, wanted: note if wanted else None,
+        help="Print the reference backend's placements and retreats.",
+    ),
 )
 
 settings_options = bundle("settings", Settings, *_SETTINGS)

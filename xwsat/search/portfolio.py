@@ -1,52 +1,81 @@
-"""Runs the search methods on a model, in worker processes, and gathers what they find."""
+"""Runs a plan's turns, in worker processes or in this one."""
 
+import math
 from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
 from functools import partial
 
-from xwsat.model.constraints import Solution
 from xwsat.model.model import Model
-from xwsat.search.propagate import arc_consistent, wiped_out
+from xwsat.search.plan import Outcome, Plan
+from xwsat.search.searcher import Searcher
 from xwsat.search.settings import Settings
-from xwsat.solvers import open_session, worker
-from xwsat.solvers.session import Stats
+from xwsat.search.turn import Report, Turn
+from xwsat.solvers.worker import Crew, Worker
 from xwsat.watch import Watch
 
+__all__ = ["Outcome", "count_solutions", "find_solutions", "solve_here"]
 
-@dataclass
-class Outcome:
-    solutions: list[Solution] = field(default_factory=list)  # no two agree on the outputs
-    count: int = 0  # of the solutions that the complete method has met
-    exhausted: bool = False  # the complete method has met them all
-    stats: Stats = field(default_factory=dict)
+ALONE = 0.15  # the effort that one worker gets before the others start
 
 
 def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int = 1) -> Outcome:
     """Searches until it has `wanted` solutions, has them all, or the watch expires."""
-    outcome = Outcome()
-    with closing(worker.run(partial(_whole, model, settings), watch)) as events:
-        for solution in events:
-            if solution is None:
-                outcome.exhausted = True
-                break
-            outcome.solutions.append(solution)
-            outcome.count += 1
-            if outcome.count == wanted:
-                break
-    return outcome
+    return _search(model, settings, watch, wanted)
 
 
 def count_solutions(model: Model, settings: Settings, watch: Watch) -> Outcome:
-    """Counts by the complete method alone, and keeps the first solution."""
-    return find_solutions(model, settings, watch, -1)
+    """Counts by a complete method, and keeps one solution."""
+    return _search(model, settings, watch, None)
 
 
-def _whole(model: Model, settings: Settings) -> Iterator[Solution | None]:
-    domains = arc_consistent(model, model.domains())
-    if not wiped_out(domains):
-        session = open_session(model, domains, settings.recipe, seed=settings.seed)
-        while session.solve():
-            yield session.solution
-            session.add(model.exclusion(session.solution))
-    yield None
+def solve_here(model: Model, settings: Settings, effort: float | None = None, wanted: int = 1) -> Outcome:
+    """Searches in this process, which nothing can interrupt, until about `effort` is spent."""
+    plan = Plan(model, settings.recipe, wanted, always_split=False)
+    searcher = Searcher(model, settings.recipe, settings.seed, wanted)
+    limit = math.inf if effort is None else effort
+    while not plan.finished and plan.effort < limit and (turn := plan.next_turn(0, 1)):
+        turn = turn._replace(effort=min(turn.effort, limit - plan.effort))
+        plan.record(0, turn, searcher.take(turn))
+    return plan.outcome
+
+
+_searcher: Searcher  # in a worker, what it keeps between turns
+
+
+def _take(turn: Turn, searcher: Searcher | None = None) -> Iterator[Report]:
+    global _searcher
+    if searcher:
+        _searcher = searcher
+    yield _searcher.take(turn)
+
+
+def _search(model: Model, settings: Settings, watch: Watch, wanted: int | None) -> Outcome:
+    plan = Plan(model, settings.recipe, wanted, always_split=False)
+    workers: list[Worker] = []
+    turns: dict[Worker, Turn] = {}
+
+    def deal() -> None:
+        cores = settings.cores if plan.effort >= ALONE else 1
+        for index in range(cores):
+            if index < len(workers) and workers[index] in turns:
+                continue
+            if (turn := plan.next_turn(index, cores)) is None:
+                return
+            if index < len(workers):
+                workers[index].give(partial(_take, turn))
+            else:
+                searcher = Searcher(model, settings.recipe, settings.seed, wanted, index)
+                workers.append(crew.start(partial(_take, turn, searcher)))
+            turns[workers[index]] = turn
+
+    with Crew(watch) as crew:
+        deal()
+        for worker, ended, report in crew.events():
+            if not ended:
+                plan.record(workers.index(worker), turns[worker], report)
+                if plan.finished:
+                    break
+                watch.report("searching", plan.frontier.done if plan.frontier.cubes else None)
+            else:
+                del turns[worker]
+                deal()
+    return plan.outcome

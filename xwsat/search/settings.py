@@ -1,6 +1,7 @@
 """How to search. No setting changes which fills exist."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from xwsat.encode.recipe import Recipe, default_recipe, load_recipe
 from xwsat.errors import InputError
 
 BACKENDS = ("auto", "sat", "cpsat", "reference")
+MODES = ("words", "letters", "generate")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,12 +21,18 @@ class Settings:
     split: bool | None = None  # likewise
     jobs: int | None = None  # None: every core
     seed: int = 0
+    mode: str = "words"  # how the reference backend searches
+    trace: Callable[[str], None] | None = None  # told of each of its placements and retreats
     checkpoint: str | None = None  # a file that holds the cubes still to do
     scheduler: str | None = None  # the address of a Dask scheduler
 
     def __post_init__(self) -> None:
         if self.backend not in BACKENDS:
             raise InputError(f"unknown backend {self.backend!r}: choose from {', '.join(BACKENDS)}")
+        if self.mode not in MODES:
+            raise InputError(f"unknown mode {self.mode!r}: choose from {', '.join(MODES)}")
+        if self.backend != "reference" and (self.trace or self.mode != "words"):
+            raise InputError("--mode and --trace belong to --backend reference")
         if self.jobs is not None and self.jobs < 1:
             raise InputError("jobs must be 1 or more")
         if self.seed < 0:
