@@ -118,6 +118,11 @@ class PatternRules(PatternModel):
                     self.forbid([there, -is_lone, *(-other[opposite] for other in alike)], THEME)
         self.at_most(len(style.unpaired(self.theme, height, width)), lone, THEME)
 
+    def rows_of(self, word: str) -> list[Fact]:
+        """For each row: the theme entry is in it."""
+        places = self.places[word].items()
+        return [self.any_of(fact for cells, fact in places if cells[0][0] == r) for r in range(self.height)]
+
     def pattern(self, solution: Solution) -> Pattern:
         slots = {word: list(self.places[word])[solution[at]] for word, at in self._place_variables.items()}
         return Pattern(self.decode(solution), slots)

@@ -1,0 +1,131 @@
+"""Draws patterns from one incremental solver session.
+
+A solver left alone returns much the same pattern each time, and no easier one than it must. So each draw
+starts from random wishes for single cells, and is then eased: the solver redraws a small window with the
+rest held, and the change is kept if the estimate of strain falls.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from xwsat.compiler.pattern import Pattern, PatternRules
+from xwsat.compiler.pattern_ease import Ease
+from xwsat.compiler.pattern_looks import Looks
+from xwsat.compiler.pattern_model import Fact
+from xwsat.encode.recipe import Recipe
+from xwsat.model.constraints import Clause, Origin
+from xwsat.puzzle.grid import Position
+from xwsat.puzzle.style import Style
+from xwsat.solvers import open_session
+
+_WISH_CONFLICTS = 1500  # for a 15x15; budgets grow with the area
+_LOOK_CONFLICTS = 15000
+_WINDOW_CONFLICTS = 300
+_CELLS_PER_WISH = 30
+
+
+class Drafter:
+    def __init__(
+        self,
+        size: tuple[int, int],
+        style: Style,
+        theme: Sequence[str],
+        recipe: Recipe,
+        random: np.random.Generator,
+    ) -> None:
+        self.rules = rules = PatternRules(*size, style, theme)
+        self.exhausted = False  # proved: the rules and the added clauses leave no pattern
+        self._random = random
+        self._scale = max(1.0, len(rules.cells) / 225)
+        self._looks = Looks(rules)
+        self._kept = [origin for tier in self._looks.tiers for origin in tier]
+        self._theme_rows = [rules.rows_of(word) for word in theme]
+        facts = {sign * rules.block(*at) for at in rules.cells for sign in (1, -1)}
+        facts.update(*self._theme_rows)
+        self._wishes = {fact: Origin("wish", str(fact)) for fact in sorted(facts)}
+        for fact, origin in self._wishes.items():
+            rules.model.add(rules.nogood([-fact], origin))
+        guarded = [*self._kept, *self._wishes.values()]
+        self._guarded = frozenset(guarded)
+        domains = rules.model.without(self._guarded).domains()
+        self._session = open_session(
+            rules.model, domains, recipe, seed=int(random.integers(2**31)), guarded=guarded
+        )
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self._session.add(clause)
+
+    def loosen(self) -> None:
+        """Gives up the strictest tier of preferences, unless it is the last."""
+        for tier in self._looks.tiers[:-1]:
+            if any(origin in self._kept for origin in tier):
+                self._kept = [origin for origin in self._kept if origin not in tier]
+                return
+
+    def draw(self, near: Pattern | None = None) -> Pattern | None:
+        """A new pattern, or one that is much like `near`. None if `exhausted`, or if the budget ran out."""
+        wishes = self._held(near, ()) if near else self._random_wishes()
+        while True:
+            budget = _WISH_CONFLICTS if wishes else _LOOK_CONFLICTS
+            pattern, core = self._solve(wishes, int(budget * self._scale))
+            if pattern:
+                return pattern
+            if core is None and wishes:
+                wishes = wishes[: len(wishes) // 2]
+            elif blamed := [fact for fact in wishes if self._wishes[fact] in (core or ())]:
+                for fact in self._random.choice(blamed, 1 + len(blamed) // 4, replace=False).tolist():
+                    wishes.remove(fact)
+            elif looks := [origin for origin in self._kept if core is None or origin in core]:
+                self._kept.remove(looks[0])
+            else:
+                self.exhausted = core is not None
+                return None
+
+    def ease(self, pattern: Pattern, ease: Ease, steps: int) -> Pattern:
+        """The pattern after this many tries at redrawing a window, most often where the strain is."""
+        random, rules = self._random, self.rules
+        strain = ease.strain(pattern)
+        for _ in range(steps):
+            odds = np.sqrt(strain.ravel()) + 1e-12
+            row, column = rules.cells[random.choice(len(odds), p=odds / odds.sum())]
+            tall, wide = random.integers(2, 6, 2).tolist()
+            window = [(r, c) for r, c in rules.cells if abs(r - row) <= tall and abs(c - column) <= wide]
+            blocks = [at for at in window if pattern.blocks[at]]
+            changed = blocks[random.integers(len(blocks))] if blocks and random.random() < 0.4 else (row, column)
+            wishes = [-rules.as_drawn(pattern.blocks, [changed])[0], *self._held(pattern, window)]
+            other, _ = self._solve(wishes, _WINDOW_CONFLICTS)
+            if other and (less := ease.strain(other)).sum() < strain.sum():
+                pattern, strain = other, less
+        return pattern
+
+    def _held(self, pattern: Pattern, window: Collection[Position]) -> list[Fact]:
+        free = {self.rules.block(*at) for at in window}
+        return sorted({fact for fact in self.rules.as_drawn(pattern.blocks, self.rules.cells) if abs(fact) not in free})
+
+    def _random_wishes(self) -> list[Fact]:
+        """In falling order of importance."""
+        random, rules = self._random, self.rules
+        wishes = [rows[random.integers(len(rows))] for rows in self._theme_rows]
+        cells = rules.cells
+        if rules.style.name == "british":
+            # Most published lattices have entries along the edges; some start one row or column in.
+            down, across = (random.random(2) < 0.8).tolist()
+            wishes += [rules.block(r, c) for r, c in cells if (r, c) == (down + 2, across + 2)]
+            cells = [(r, c) for r, c in cells if (r % 2, c % 2) != (down, across)] or cells
+        for index in random.choice(len(cells), 1 + len(cells) // _CELLS_PER_WISH).tolist():
+            wishes.append(rules.block(*cells[index]))
+        return list(dict.fromkeys(wishes))
+
+    def _solve(self, wishes: Sequence[Fact], conflicts: int) -> tuple[Pattern | None, Collection[Origin] | None]:
+        """A pattern; or else the wishes and preferences that rule one out; or neither, if undecided."""
+        off = self._guarded.difference(self._kept, (self._wishes[fact] for fact in wishes))
+        while verdict := self._session.solve(conflicts, off):
+            pattern = self.rules.pattern(self._session.solution)
+            cuts = self.rules.cuts(pattern.blocks)
+            cuts = cuts or [cut for cut in self._looks.cuts(pattern.blocks) if cut.origin not in off]
+            if not cuts:
+                return pattern, None
+            self.add(cuts)
+        return None, None if verdict is None else set(self._session.core)
