@@ -1,0 +1,73 @@
+"""Which entries the built-in list leaves out, and which it only ranks low.
+
+WordNet's usage domains and glosses mark some. The rest are in offensive.rot13, which is model-labelled and
+is in ROT13 so that nobody reads it by accident: `tr a-z n-za-m` turns it to plain text, and back.
+"""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+
+from lexicon import Sense, WordNet
+
+from xwsat.puzzle.letters import fold
+
+_USAGES = {"06718862", "07124340", "06717170"}  # ethnic slur, obscenity, disparagement
+_GLOSS = re.compile(
+    r"\b(offensive|obscene|vulgar|derogatory|disparaging|pejorative) (terms?|names?|slang|words?)\b"
+    r"|ethnic slur|\([^)]*\b(offensive|derogatory|vulgar)\b[^)]*\)"
+)
+_SUFFIXES = ("s", "es", "d", "ed", "ing", "er", "ers", "y", "ier", "iest", "ish", "ness")
+
+
+class Screen:
+    def __init__(self, wordnet: WordNet) -> None:
+        text = Path(__file__).with_name("offensive.rot13").read_text("utf-8")
+        labels = {name: words.split() for name, words in tomllib.loads(codecs.decode(text, "rot13")).items()}
+        self._wordnet = wordnet
+        marked = {_bare(lemma) for lemma, senses in wordnet.senses.items() if all(map(_offends, senses))}
+        self._barred = self._inflected((marked - set(labels["harmless"])) | set(labels["barred"]))
+        self._stems = re.compile("|".join(labels["stems"]))
+        self._unpleasant = self._inflected(set(labels["unpleasant"]))
+
+    def bars(self, written: str) -> bool:
+        return bool(self._stems.search(written.lower())) or not self._barred.isdisjoint(_runs(written))
+
+    def frowns_on(self, written: str) -> bool:
+        senses = self._wordnet.senses.get(written.lower(), [])
+        return not self._unpleasant.isdisjoint(_runs(written)) or (
+            " " in written and any(map(_offends, senses))
+        )
+
+    def _inflected(self, words: set[str]) -> set[str]:
+        """With their inflections, less those that belong to some other word, as SPICED does to SPICE."""
+        forms = {
+            stem + suffix
+            for word in words
+            for stem in (word, word + word[-1], re.sub("y$", "ie", word), re.sub("y$", "i", word))
+            for suffix in _SUFFIXES
+        }
+        forms |= {word[:-1] + "ing" for word in words if word.endswith("e")}
+        forms |= {word[:-3] + "men" for word in words if word.endswith("man")}
+        wordnet = self._wordnet
+        return words | {
+            form
+            for form in forms
+            if (form not in wordnet.senses or form.removesuffix("s") in words)
+            and not any(base not in words for base, _ in wordnet.bases(form))
+        }
+
+
+def _offends(sense: Sense) -> bool:
+    return bool(sense.usages & _USAGES or _GLOSS.search(sense.gloss.partition('"')[0]))
+
+
+def _bare(written: str) -> str:
+    return (fold(written) or "").lower()
+
+
+def _runs(written: str) -> set[str]:
+    """Each run of whole words in a phrase, without its spaces."""
+    parts = [_bare(part) for part in re.split("[ -]", written)]
+    return {"".join(parts[start:end]) for end in range(len(parts) + 1) for start in range(end)}

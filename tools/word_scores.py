@@ -1,0 +1,159 @@
+"""How much a newspaper's solver would like each entry, where 50 is acceptable. docs/word-lists.md has the scale.
+
+A fill favours an entry by about exp(score / 6), so six points make it nearly three times as likely.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lexicon import DIALECTS, Listed, Sense, WordNet
+
+WORDS = {10: 62, 20: 61, 35: 58, 40: 55, 50: 50, 55: 43, 60: 41, 70: 27, 80: 18}
+NAMES = {10: 56, 20: 56, 35: 54, 40: 52, 50: 38, 55: 34, 60: 32, 70: 18, 80: 10}
+ABBREVIATIONS = {10: 46, 20: 46, 35: 44, 40: 41, 50: 33, 55: 33, 60: 22, 70: 12, 80: 8}
+UNLISTED = 10  # in WordNet alone
+ROMAN = 15
+_NUMERAL = re.compile(r"M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
+_TAXON = re.compile(r"(sub|super)?(genus|family|order|class|phylum|division|kingdom|tribe) [A-Z]")
+_ANIMALS, _PLANTS, _BODY, _PEOPLE, _SUBSTANCES = 5, 20, 8, 18, 27
+_COUNTABLE = {_ANIMALS, 6, _PEOPLE}  # 6 is artefacts
+
+Scored = Iterator[tuple[str, float]]
+
+
+class Scorer:
+    def __init__(self, scowl: Iterable[Listed], wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        self._listed = [
+            each for each in scowl if each.kind == "contractions" or not each.written.endswith("'s")
+        ]
+        self._levels: dict[str, int] = {}
+        self._inflections: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for each in self._listed:
+            self._levels[each.written] = min(each.level, self._levels.get(each.written, 100))
+        for written, level in self._levels.items():
+            if written.islower() and level <= 50:
+                for base in dict.fromkeys(wordnet.bases(written)):
+                    self._inflections[base].append(written)
+
+    def entries(self) -> Scored:
+        """Every spelling with its score. Several may fold to one word."""
+        words: dict[str, float] = {}
+        for each in self._listed:
+            if each.level <= 70 or each.written.lower() in self._wordnet.senses:
+                score = self._listed_score(each) - DIALECTS[each.dialect]
+                words[each.written] = max(score, words.get(each.written, score))
+        yield from words.items()
+        for senses in self._wordnet.senses.values():
+            for written in dict.fromkeys(sense.written for sense in senses):
+                own = [sense for sense in senses if sense.written == written]
+                if written in words or re.search(r"'s\b|s'( |$)|/", written) or self._is_taxon(own[0]):
+                    continue
+                if re.search("[ -]", written):
+                    yield from self._phrase(written, own, words)
+                else:
+                    yield written, ROMAN if _NUMERAL.fullmatch(written.upper()) else UNLISTED
+
+    def _mentions(self, written: str) -> int:
+        return self._wordnet.mentions[written.replace("-", " ")]
+
+    def _listed_score(self, each: Listed) -> float:
+        written, level = each.written, each.level
+        if _NUMERAL.fullmatch(written.upper()) and level > 40 and len(written) > 2 and not written.istitle():
+            return ROMAN
+        if each.kind == "contractions":
+            return WORDS[level] - 4
+        if each.kind == "abbreviations" or not re.search("[aeiouy]", written, re.IGNORECASE):
+            plural = written.endswith("s") and written[:-1] in self._levels
+            return (
+                ABBREVIATIONS[level] + 3 * written.isupper() - 6 * plural + _lift(self._mentions(written), 4)
+            )
+        if not written.islower():
+            return self._name(written, level)
+        return self._word(written, level)
+
+    def _word(self, word: str, level: int) -> float:
+        wordnet = self._wordnet
+        bases = [] if word in wordnet.senses else wordnet.bases(word)
+        uses = self._mentions(word) + wordnet.tags[word]
+        score = WORDS[level] + _lift(uses, 8)
+        if bases:
+            # An inflection is a little duller than its base, and a rare base makes it rarer.
+            score -= 2 + 3 * (not any(self._mentions(base) + wordnet.tags[base] for base, _ in bases))
+        elif word not in wordnet.senses and level >= 50 and not uses:
+            score -= 6
+        return score if uses else score - self._oddness(word, level, bases)
+
+    def _oddness(self, word: str, level: int, bases: list[tuple[str, str]]) -> float:
+        """For forms that grammar allows, and that nobody in WordNet's texts has used."""
+        if bases and all(part == "adj" for _, part in bases):
+            return 4 if any(self._wordnet.tags[base] >= 3 for base, _ in bases) else 12
+        if re.search(r"..(nesses|ings|isms|ities|ences|ances)$", word):
+            return 12
+        if bases and all(part == "noun" for _, part in bases):
+            topics = {sense.topic for base, _ in bases for sense in self._wordnet.senses[base]}
+            if topics == {_SUBSTANCES} or not word.endswith("s"):
+                return 10
+        agent = re.fullmatch(r"(.{2,})ers?", word)
+        if agent and level >= 50 and any(self._wordnet.has(agent[1] + end, "verb") for end in ("", "e")):
+            return 6
+        return 4 if level >= 50 and re.match(r"(re|un)...|.*(ness|ly)$", word) else 0
+
+    def _name(self, name: str, level: int) -> float:
+        """A name is as familiar as the definitions of other things make it."""
+        mentions = self._mentions(name)
+        if name.endswith("s") and name[:-1] in self._levels and name.lower() not in self._wordnet.senses:
+            return NAMES[level] - 10 + 2 * _lift(mentions, 8)
+        return min(60, NAMES[level] + 3 * (name.lower() in self._wordnet.senses) + 2.5 * _lift(mentions, 8))
+
+    def _is_taxon(self, sense: Sense) -> bool:
+        first = sense.written.split()[0]
+        return bool(_TAXON.match(sense.written)) or (
+            sense.topic in (_ANIMALS, _PLANTS) and first[0].isupper() and self._levels.get(first, 100) > 60
+        )
+
+    def _phrase(self, phrase: str, senses: list[Sense], words: dict[str, float]) -> Scored:
+        parts = re.split("[ -]", phrase)
+        weakest = min(words.get(part, words.get(part.lower(), UNLISTED)) for part in parts)
+        uses = self._mentions(phrase) + 2 * self._wordnet.tags[phrase.lower()]
+        kinds = {sense.part for sense in senses}
+        if not phrase.islower():
+            score = 30 + 3.5 * _lift(uses, 8) if "." not in phrase else UNLISTED
+        else:
+            # Verbs and adverbs in WordNet are idioms. Its nouns are as often terms of some science.
+            technical = all(sense.topic in (_ANIMALS, _PLANTS, _BODY, _SUBSTANCES) for sense in senses)
+            score = 52 if kinds & {"verb", "adv"} else 36 if technical else 46
+            score += 2 * min(len(senses) - 1, 2) + 1.5 * _lift(uses, 8)
+        score = min(score, 66, weakest + 4 + 2 * _lift(uses, 8))
+        yield phrase, score
+        if not phrase.islower() or "-" in phrase:
+            return
+        if "verb" in kinds and parts[0] != "be":
+            for form in self._verb_forms(parts[0]):
+                yield " ".join([form, *parts[1:]]), min(score - 3, words.get(form, UNLISTED))
+        if "noun" in kinds and len(parts) == 2:
+            for form in self._inflections[parts[1], "noun"]:
+                plural = f"{parts[0]} {form}"
+                if self._mentions(plural) or (self._mentions(form) > 5 and senses[0].topic in _COUNTABLE):
+                    yield plural, score - 3
+
+    def _verb_forms(self, verb: str) -> list[str]:
+        """The rules would also make SEED of SEE, and SINGED of SING."""
+        irregular = self._wordnet.irregular[verb, "verb"]
+        forms = [form for form in self._inflections[verb, "verb"] if form in irregular]
+        stem = verb[:-1] if re.search("[^eoy]e$", verb) else verb
+        if not any(form.endswith("ing") for form in forms):
+            forms.append(f"{stem}ing")
+        if not irregular:
+            forms.append(f"{verb.removesuffix('e')}ed")
+        forms.append(
+            re.sub("(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
+        )
+        return [form for form in forms if self._levels.get(form, 100) <= 50]
+
+
+def _lift(uses: int, most: float) -> float:
+    """Points for being used: each doubling earns the same."""
+    return min(most, 1.5 * math.log2(1 + uses))
