@@ -25,7 +25,8 @@ OFFENSIVE_USAGES = {("n", "06717170"), ("n", "06718862"), ("n", "07124340")}
 OFFENSIVE_TEXT = re.compile(
     r"\b(offensive|derogatory|disparaging|vulgar|obscene|pejorative|insulting|contemptuous|abusive)"
     r" (\w+ ){0,2}(terms?|names?|words?|slang|epithets?|references?)\b"
-    r"|\((\w+ )*(offensive|derogatory|vulgar|pejorative)\b|(ethnic|racial) slur|terms? of (abuse|disparagement)"
+    r"|\((\w+ )*(offensive|derogatory|vulgar|pejorative)\b|(ethnic|racial) slur"
+    r"|terms? of (abuse|disparagement)"
     r"|(considered|sometimes|often|now|used) (\w+ )?(offensive|derogatory|disparaging|pejorative)"
     r"|\b(negro\w*|mulatto\w*|mongoloid\w*|retard(ed|ate|ation)|subnormal|half-(breed|caste)|colored person"
     r"|sexual intercourse|copulat\w+|masturbat\w+|slut\w*|whor(e|ish)\w*|effeminate|homosexual man"

@@ -1,0 +1,1 @@
+"""From a fill to its clues, and from clues back to a fill."""

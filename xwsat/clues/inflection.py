@@ -1,0 +1,102 @@
+"""English inflection, over folded words: from a form to its headword, and from a verb to its forms."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from xwsat.clues.wordnet import irregular_bases, senses
+
+Form = Literal["plural", "third person", "past", "-ing form", "comparative", "superlative"]
+
+_ENDINGS: dict[str, dict[str, Form]] = {
+    "n": {"S": "plural"},
+    "v": {"S": "third person", "ED": "past", "ING": "-ing form"},
+    "a": {"ER": "comparative", "EST": "superlative"},
+}
+# Verbs whose past is not made with -ED. WordNet lists forms, and leaves out those that equal their base.
+_STRONG_VERB = re.compile(
+    "(BE|FOR|FORE|MIS|OUT|OVER|RE|UN|UNDER|UP|WITH)?(BE|BEAR|BEAT|BEND|BET|BID|BIND|BITE|BLEED|BLOW|BREAK|"
+    "BREED|BRING|BUILD|BURST|BUY|CAST|CATCH|CHOOSE|CLING|COME|COST|CREEP|CUT|DEAL|DIG|DO|DRAW|DRINK|DRIVE|EAT|"
+    "FALL|FEED|FEEL|FIGHT|FIND|FLEE|FLING|FLY|FREEZE|GET|GIN|GIVE|GO|GRIND|GROW|HANG|HAVE|HEAR|HIDE|HIT|HOLD|"
+    "HURT|KEEP|KNOW|LAY|LEAD|LEAVE|LEND|LET|LIE|LIGHT|LOSE|MAKE|MEAN|MEET|PAY|PUT|QUIT|READ|RID|RIDE|RING|"
+    "A?RISE|RUN|SAKE|SAY|SEE|SEEK|SELL|SEND|SET|SHAKE|SHED|SHINE|SHOOT|SHRINK|SHUT|SING|SINK|SIT|SLAY|SLEEP|"
+    "SLIDE|SLING|SLIT|SPEAK|SPEND|SPIN|SPLIT|SPREAD|SPRING|STAND|STEAL|STICK|STING|STINK|STRIDE|STRIKE|STRING|"
+    "SWEAR|SWEEP|SWIM|SWING|TAKE|TEACH|TEAR|TELL|THINK|THROW|THRUST|TREAD|A?WAKE|WEAR|WEAVE|WEEP|WIN|WIND|"
+    "WRING|WRITE)"
+)
+_ALSO_WEAK = {"COST", "HANG", "LIE", "LIGHT", "RELAY", "RING", "SHINE", "WAKE", "WEAVE", "WIND"}
+
+
+class Reading(NamedTuple):
+    base: str
+    part: str
+    form: Form
+
+
+def with_ending(base: str, ending: str) -> str:
+    """The regular spelling: CARRY and ED make CARRIED, STOP and ING make STOPPING."""
+    if ending == "S":
+        if re.search("[^AEIOU]Y$", base):
+            return f"{base[:-1]}IES"
+        return f"{base}ES" if re.search("([SXZ]|[CS]H|^[DG]O)$", base) else f"{base}S"
+    doubled = f"{base}{base[-1]}{ending}"
+    listed = any(listed_base == base for _, listed_base in irregular_bases(doubled))
+    if listed or re.fullmatch("[^AEIOU]*[AEIOU][^AEIOUWXY]", base):
+        return doubled
+    if ending == "ING":
+        return re.sub("(?<=.[^EOY])E$", "", re.sub("IE$", "Y", base)) + ending
+    return re.sub("(?<=[^AEIOU])Y$", "I", base).removesuffix("E") + ending
+
+
+def _spells(base: str, ending: str, word: str) -> bool:
+    """Whether `word` is a fair spelling: the regular one, or one like HEROES, TRAVELED or AGEING."""
+    if ending == "ED" and _STRONG_VERB.fullmatch(base) and base not in _ALSO_WEAK:
+        return False
+    variant = (ending == "S" and base.endswith("O") and len(base) > 3 and word == f"{base}ES") or (
+        word == base + ending
+        and len(base) > 4
+        and base.endswith(("CH",) if ending == "S" else ("L", "S", "P"))
+    )
+    return variant or word == with_ending(base, ending)
+
+
+def _irregular_form(word: str, part: str) -> Form:
+    if part == "n":
+        return "plural"
+    if part == "v":
+        return "-ing form" if word.endswith("ING") else "third person" if word.endswith("S") else "past"
+    return "superlative" if word.endswith("ST") else "comparative"
+
+
+def _candidates(word: str) -> Iterator[Reading]:
+    irregular = irregular_bases(word)
+    if word not in ("AM", "ARE", "WAS"):  # their endings say nothing of their form
+        yield from (Reading(base, part, _irregular_form(word, part)) for part, base in irregular)
+    if word.endswith("MEN") and len(word) > 4:
+        yield Reading(f"{word[:-3]}MAN", "n", "plural")
+    for part, endings in _ENDINGS.items():
+        # WordNet lists a word as its own base to say that it is not inflected: ARCHER is not "more arch".
+        if (part, word) in irregular:
+            continue
+        for ending, form in endings.items():
+            if word.endswith(ending):
+                cut = word.removesuffix(ending)
+                for base in (cut, f"{cut}E", cut[:-1], f"{cut[:-1]}Y", f"{cut[:-2]}Y", f"{cut[:-1]}IE"):
+                    if len(base) > 1 and _spells(base, ending, word):
+                        yield Reading(base, part, form)
+
+
+def readings(word: str) -> list[Reading]:
+    """The ways in which a word is an inflected form of one of WordNet's headwords."""
+    found = dict.fromkeys(_candidates(word))
+    return [each for each in found if each.base != word and senses(each.base, each.part)]
+
+
+def conjugate(verb: str, form: Form) -> str | None:
+    """The verb in this form, or None where that is in doubt: a strong verb has two past forms."""
+    if verb in ("BE", "HAVE") and form == "third person":
+        return "IS" if verb == "BE" else "HAS"
+    if form == "past" and _STRONG_VERB.fullmatch(verb):
+        return None
+    ending = {its_form: ending for ending, its_form in _ENDINGS["v"].items()}[form]
+    return f"{verb}ES" if ending == "S" and verb.endswith(("DO", "GO")) else with_ending(verb, ending)

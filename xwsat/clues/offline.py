@@ -1,0 +1,82 @@
+"""Clues that need no service: WordNet's definitions, and a file of clues for the words that it lacks."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from xwsat import files
+from xwsat.clues.inflection import Form, conjugate, readings
+from xwsat.clues.leaks import gives_away
+from xwsat.clues.wordnet import Sense, senses
+from xwsat.puzzle.letters import fold
+
+# A clue's merit is the log of how often its sense is used, less these.
+COMFORTABLE_LENGTH = 60
+PER_EXTRA_CHARACTER = 0.03
+PER_RANK = 0.5
+FOR_A_NAME = 1.5  # or an abbreviation: WAS is seldom meant as more than one Washington
+FOR_A_SYNONYM = 2.0
+FOR_A_BROADER_TERM = 4.0
+FOR_A_MARK = 0.7
+FOR_AN_INFLECTION = 1.0  # a word with senses of its own, such as NEWS, is seldom meant as a form of another
+
+
+@cache
+def _written() -> dict[str, list[str]]:
+    lines = files.shipped("short-clues.tsv").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {word: clues for word, *clues in rows}
+
+
+def _is_abbreviation(sense: Sense) -> bool:
+    written = sense.spelling
+    symbol = len(written) <= 2 and written.istitle() and "element" in sense.definition
+    return written.isupper() or written.endswith(".") or symbol
+
+
+def _agreeing(text: str, sense: Sense, form: Form) -> str | None:
+    """The text in this form, where changing its first word is sure to be enough."""
+    head, space, rest = text.partition(" ")
+    if sense.part != "v" or re.search(r",| (or|and|but)\b", text) or not head.isalpha():
+        return None
+    verb = conjugate(head.upper(), form) if senses(head.upper(), "v") else None
+    return verb and verb.lower() + space + rest
+
+
+def _wordings(sense: Sense) -> Iterator[tuple[float, str]]:
+    yield -PER_EXTRA_CHARACTER * max(0, len(sense.definition) - COMFORTABLE_LENGTH), sense.definition
+    for synonym in sense.synonyms:
+        yield -FOR_A_SYNONYM, synonym
+    if sense.kind and sense.part == "n":
+        yield -FOR_A_BROADER_TERM, f"kind of {sense.kind}"
+    elif sense.kind:
+        yield -FOR_A_BROADER_TERM, f"{sense.kind} in a certain way"
+
+
+def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, str]]:
+    merit = math.log1p(sense.uses) - PER_RANK * sense.rank - FOR_A_NAME * (not sense.spelling.islower())
+    for bonus, text in _wordings(sense):
+        if not text or gives_away(text, sense.spelling):
+            continue
+        marks = ["abbr."] if _is_abbreviation(sense) else []
+        if form and (agreeing := _agreeing(text, sense, form)):
+            text = agreeing
+        elif form:
+            marks.append(form)
+        clue = text[0].upper() + text[1:] + (f" ({', '.join(marks)})" if marks else "")
+        if not gives_away(clue, word):
+            yield merit + bonus - FOR_A_MARK * len(marks) - FOR_AN_INFLECTION * bool(form), clue
+
+
+def suggestions(word: str, limit: int = 8) -> list[str]:
+    """Clues for a word, best first, without enumerations. None gives the word away, and there may be none."""
+    word = fold(word) or ""
+    own = senses(word)
+    rated = [clue for sense in own for clue in _clues(word, sense, None)]
+    for base, part, form in readings(word):
+        # Spelling alone would take OFFER for "more off"; a comparison that has senses of its own is left out.
+        if not (part == "a" and any(sense.part != "a" for sense in own)):
+            rated += (clue for sense in senses(base, part) for clue in _clues(word, sense, form))
+    ranked = (clue for _, clue in sorted(rated, key=lambda each: -each[0]))
+    return list(dict.fromkeys([*_written().get(word, ()), *ranked]))[:limit]
