@@ -65,10 +65,10 @@ class ClueWriting:
             manner,
             self.topic and f"The puzzle's topic is: {self.topic}. Allude to it where an answer allows.",
             self.theme and f"Its theme answers, whose clues should echo each other: {', '.join(self.theme)}.",
-            again and "Your last clues for these were refused. Keep the form, and use other words.",
         ]
         example = [f"{answer}: {clue}" for answer, clue in zip(_EXAMPLE_ANSWERS, clues, strict=True)]
-        return _chat(" ".join(str(part) for part in parts if part), _EXAMPLE_ANSWERS, example, questions)
+        asked = [*["Again, without using the answer in the clue:"] * again, *questions]
+        return _chat(" ".join(str(part) for part in parts if part), _EXAMPLE_ANSWERS, example, asked)
 
     def read(self, questions: Sequence[str], lines: list[str]) -> dict[str, str]:
         asked = {_label(question): question for question in questions}
@@ -100,7 +100,7 @@ class Guessing:
 
     def messages(self, questions: Sequence[str], again: bool) -> Messages:
         instructions = (
-            "You solve crossword clues. For each clue, reply with one line: its number and up to five "
+            "You solve crossword clues. For each clue, reply with one line: its number and three "
             "different answers, likeliest first."
         )
         example = [
@@ -108,7 +108,7 @@ class Guessing:
             "2. Turned from solid to liquid (6 letters)",
             "3. Large (3 letters)",
         ]
-        reply = ["1. CELLO, VIOLA, REBEC", "2. MELTED, THAWED, HEATED, WARMED", "3. BIG, FAT, MAX"]
+        reply = ["1. CELLO, VIOLA, REBEC", "2. MELTED, THAWED, HEATED", "3. BIG, FAT, MAX"]
         return _chat(instructions, example, reply, [f"{n}. {each}" for n, each in enumerate(questions, 1)])
 
     def read(self, questions: Sequence[str], lines: list[str]) -> dict[str, str]:

@@ -80,3 +80,17 @@ def suggestions(word: str, limit: int = 8) -> list[str]:
             rated += (clue for sense in senses(base, part) for clue in _clues(word, sense, form))
     ranked = (clue for _, clue in sorted(rated, key=lambda each: -each[0]))
     return list(dict.fromkeys([*_written().get(word, ()), *ranked]))[:limit]
+
+
+def spelling(word: str) -> str:
+    """How WordNet writes a folded word, or its headword; as one word wherever it has that too."""
+    if word in _written():
+        return word
+    forms = [sense.spelling for sense in senses(word)]
+    for base, part, _ in readings(word):
+        for sense in senses(base, part):
+            # Only the last word of a phrase is taken to be inflected, as in ICE CREAMS.
+            head = re.sub(r"[^ -]*$", "", sense.spelling)
+            if word.startswith(folded := fold(head) or ""):
+                forms.append(head + word.removeprefix(folded))
+    return min(forms, key=lambda form: len(re.findall("[ -]", form)), default=word)
