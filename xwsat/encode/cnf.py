@@ -1,17 +1,21 @@
 """The sink that every encoder writes its clauses to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xwsat.model.constraints import Ints
 
 TRUE = 1  # the first variable is held true, so that a constant is a literal like any other
 FALSE = -1
 _CHUNK = 1 << 16
+
+Truth = NDArray[np.bool_]  # indexed by a literal: a negative one counts from the end
 
 
 class _Ragged(NamedTuple):
@@ -67,35 +71,61 @@ class Cnf:
         self._waiting.append(clauses)
         self.clauses += len(clauses)
 
-    def imply_any(self, premises: Ints, conclusions: Ints, owners: Ints) -> None:
-        """Each premise implies one of its conclusions. `owners` has each conclusion's index in `premises`."""
-        guards = np.full(len(premises) if self._guard else 0, -(self._guard or 0), np.int32)
-        every = np.arange(len(premises))
-        clause = np.concatenate([every, owners, every[: len(guards)]])
-        clause = clause.astype(np.min_scalar_type(len(premises)))  # numpy sorts narrow integers by radix
-        literals = np.concatenate([-premises, conclusions, guards])[clause.argsort(kind="stable")]
-        self._waiting.append(_Ragged(literals, np.concatenate([[0], np.bincount(clause).cumsum()])))
-        self.clauses += len(premises)
-
     def imply(self, premises: Ints, conclusions: Ints) -> None:
         """Each premise implies its conclusion; the arrays broadcast."""
-        pairs = np.empty((*np.broadcast_shapes(premises.shape, conclusions.shape), 2), np.int32)
-        pairs[..., 0], pairs[..., 1] = -premises, conclusions
-        self.add_rows(pairs.reshape(-1, 2))
+        shape = np.broadcast(premises, conclusions).shape
+        clauses = np.empty((*shape, 2 if self._guard is None else 3), np.int32)
+        clauses[..., 0], clauses[..., 1] = -premises, conclusions
+        if self._guard is not None:
+            clauses[..., 2] = -self._guard
+        self._waiting.append(rows := clauses.reshape(-1, clauses.shape[-1]))
+        self.clauses += len(rows)
+
+    def imply_any(self, premises: Ints, conclusions: Ints, owners: Ints) -> None:
+        """Each premise implies one of its conclusions. `owners` has each conclusion's index in `premises`.
+
+        In a matrix, a premise is a row of literals that hold together, padded with 0.
+        """
+        count = len(premises)
+        every = np.arange(count)
+        literals, clause = [-premises, conclusions], [every, owners]
+        if premises.ndim == 2:
+            literals[0], clause[0] = -premises[premises != 0], np.nonzero(premises)[0]
+        if self._guard is not None:
+            literals.append(np.full(count, -self._guard, np.int32))
+            clause.append(every)
+        owner = np.concatenate(clause).astype(np.min_scalar_type(count))  # narrow integers sort by radix
+        bounds = np.zeros(count + 1, np.intp)
+        np.bincount(owner, minlength=count).cumsum(out=bounds[1:])
+        self._waiting.append(_Ragged(np.concatenate(literals)[owner.argsort(kind="stable")], bounds))
+        self.clauses += count
+
+    def with_units(self, literals: Iterable[int]) -> "Cnf":
+        """A copy in which these literals hold."""
+        other = copy(self)
+        other._waiting = self._waiting.copy()
+        other.add_lists([[literal] for literal in literals])
+        return other
 
     def drain(self) -> Iterator[list[list[int]]]:
         """The clauses added since the last call, in order, a bounded chunk at a time."""
-        waiting, self._waiting = self._waiting[::-1], []
+        return (list(map(list, chunk)) for chunk in self.stream())
+
+    def stream(self, keep: bool = False) -> Iterator[Iterable[Sequence[int]]]:
+        """Like `drain`, but a clause is made only as it is read, which spares the garbage collector."""
+        waiting = self._waiting[::-1]
+        if not keep:
+            self._waiting = []
         while waiting:
             block = waiting.pop()
             if isinstance(block, list):
                 yield block
             elif isinstance(block, _Ragged):
                 literals = block.literals.tolist()
-                yield [literals[start:end] for start, end in pairwise(block.bounds.tolist())]
+                yield (literals[start:end] for start, end in pairwise(block.bounds.tolist()))
             else:
                 for start in range(0, len(block), _CHUNK):
-                    yield block[start : start + _CHUNK].tolist()
+                    yield zip(*block[start : start + _CHUNK].T.tolist(), strict=True)
 
     def terminated(self) -> Iterator[Ints]:
         """The clauses that wait, in order, as runs of literals with a 0 after each clause. They stay."""
@@ -107,3 +137,20 @@ class Cnf:
             else:
                 for start in range(0, len(block), _CHUNK):
                     yield np.pad(block[start : start + _CHUNK], ((0, 0), (0, 1))).ravel()
+
+    def satisfied_by(self, true: Truth) -> bool:
+        """Whether every clause that waits has a true literal."""
+        for run in self.terminated():
+            held = true[run].cumsum()[run == 0]
+            if not np.diff(held, prepend=0).all():
+                return False
+        return True
+
+
+def truth(assignment: Sequence[int] | Ints, variables: int) -> Truth:
+    """Which literals hold. A variable that the assignment leaves out is false."""
+    signed = np.asarray(assignment, np.intp)
+    true = np.zeros(2 * variables + 1, bool)
+    true[signed[signed > 0]] = True
+    true[:variables:-1] = ~true[1 : variables + 1]
+    return true

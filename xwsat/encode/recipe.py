@@ -1,27 +1,123 @@
 """A recipe: which encoding each kind of constraint gets, and which solver takes the result."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from xwsat import files
+from xwsat.errors import InputError
+
+FORMAT = 1
+MAX_RECIPE_BYTES = 1 << 16
+
+_PACKAGES = {"sat": (), "cpsat": ("cpsat",)}
+_DEFAULTS = {"sat": "words", "cpsat": "cpsat"}
+# PySAT's encoders, by their names in `pysat.card.EncType`.
+_AT_MOST_K = ("seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
+CARDINALITY = ("auto", *_AT_MOST_K)
+AT_MOST_ONE = ("auto", "compact", "pairwise", "bitwise", "ladder", *_AT_MOST_K)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     name: str = "words"
+    description: str = ""
     backend: str = "sat"
-    tables: str = "words"  # a module of encode/tables
-    unique: str = "lazy"  # a module of encode/unique
+    tables: str = "words"  # a module of encode/tables, or of encode/cpsat/tables
+    unique: str = "lazy"  # a module of encode/unique, or of encode/cpsat/unique
+    at_most_one: str = "auto"  # for the values of a letter
+    cardinality: str = "auto"  # for sums that count
+    crossed_only: bool = False  # cut each table down to the columns that something else depends on
     solver: str = "cadical195"
     options: Mapping[str, int | float | bool] = field(default_factory=dict)
     # Whether the search may hand over less than the whole problem when this recipe is named.
     shortlist: bool = False
     split: bool = False
 
+    def __post_init__(self) -> None:
+        check_choice("backend", self.backend, _PACKAGES)
+        check_choice("tables", self.tables, encodings(self.backend, "tables"))
+        check_choice("unique", self.unique, encodings(self.backend, "unique"))
+        check_choice("at_most_one", self.at_most_one, AT_MOST_ONE)
+        check_choice("cardinality", self.cardinality, CARDINALITY)
+        if self.backend == "cpsat" and (
+            self.crossed_only or {self.at_most_one, self.cardinality} != {"auto"}
+        ):
+            raise InputError("crossed_only, at_most_one and cardinality are for the sat backend")
 
+    def contents(self) -> dict[str, Any]:
+        """The name, and the keys of a file that holds this recipe."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {"name": self.name, "format": FORMAT} | values | {"options": dict(self.options)}
+
+
+def check_choice(what: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        from difflib import get_close_matches
+
+        near = get_close_matches(value.lower(), choices, 1)
+        hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(choices)}"
+        raise InputError(f"unknown {what} {value!r}: {hint}")
+
+
+@cache
+def encodings(backend: str, kind: str) -> tuple[str, ...]:
+    """The modules that encode `tables` or `unique` for the backend. A file is all that one needs."""
+    folder = Path(__file__).parent.joinpath(*_PACKAGES[backend], kind)
+    return tuple(sorted(path.stem for path in folder.glob("[a-z]*.py")))
+
+
+def encoding(backend: str, kind: str, name: str) -> ModuleType:
+    return import_module(".".join(["xwsat.encode", *_PACKAGES[backend], kind, name]))
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in files.shipped("encodings").glob("*.toml"))
+
+
+@cache
 def default_recipe(backend: str) -> Recipe:
-    if backend == "cpsat":
-        return Recipe(name="cpsat", backend="cpsat", tables="allowed", solver="cpsat")
-    return Recipe()
+    return load_recipe(_DEFAULTS.get(backend, _DEFAULTS["sat"]))
 
 
-def load_recipe(name_or_path: str) -> Recipe:
-    return default_recipe(name_or_path)
+def load_recipe(name_or_path: files.PathLike) -> Recipe:
+    """One of xwsat's recipes by its name, or else the recipe in a file."""
+    name, names = os.fspath(name_or_path), recipe_names()
+    path = files.shipped("encodings") / f"{name}.toml" if name in names else Path(name)
+    if not path.suffix and os.sep not in name and not path.is_file():
+        check_choice("recipe", name, names)
+    try:
+        text = files.read_bytes(path, MAX_RECIPE_BYTES).decode("utf-8-sig")
+        keys = tomllib.loads(text)
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not TOML in UTF-8: {error}") from None
+    try:
+        return _recipe(keys, path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _recipe(keys: dict[str, Any], path: Path) -> Recipe:
+    if (version := keys.pop("format", FORMAT)) != FORMAT:
+        raise InputError(f"this xwsat reads recipes of format {FORMAT}, not {version!r}")
+    examples = Recipe().contents()
+    kinds = {str: "text in quotes", bool: "true or false", dict: "a table"}
+    for key, value in keys.items():
+        check_choice("key", key, examples)
+        if type(value) is not type(examples[key]):
+            raise InputError(f"{key} must be {kinds[type(examples[key])]}, not {value!r}")
+    for key, value in keys.get("options", {}).items():
+        if key in examples:
+            raise InputError(f"{key} must come before the [options] line")
+        if not isinstance(value, int | float):
+            raise InputError(f"the option {key} must be a number, true or false, not {value!r}")
+    if os.sep in keys.get("solver", ""):
+        keys["solver"] = str(path.parent.absolute() / keys["solver"])
+    defaults = {"tables": "allowed", "solver": "cpsat"} if keys.get("backend") == "cpsat" else {}
+    return Recipe(**{"name": path.stem} | defaults | keys)

@@ -2,15 +2,14 @@
 
 from collections.abc import Collection
 
-import numpy as np
 from ortools.sat.python import cp_model
 
 from xwsat.encode.cpsat.program import Program
-from xwsat.encode.recipe import Recipe
-from xwsat.errors import SolverError
+from xwsat.encode.recipe import Recipe, check_choice
+from xwsat.errors import InputError, SolverError
 from xwsat.model.constraints import Constraint, Origin, Solution
 from xwsat.model.model import Domains, Model
-from xwsat.solvers.session import Stats
+from xwsat.solvers.session import Clock, Stats
 
 # On word tables, presolve and probing cost more than the search that they save.
 PARAMETERS = {
@@ -25,45 +24,68 @@ PARAMETERS = {
 
 
 class CpSatSession:
+    """CP-SAT keeps nothing from one solve to the next, so each starts from the whole model."""
+
     solution: Solution
     core: list[Origin]
 
     def __init__(
         self, model: Model, domains: Domains, recipe: Recipe, seed: int, guarded: Collection[Origin]
     ) -> None:
-        self.program = Program(model, domains, recipe, guarded)
+        self._clock = Clock()
         self._parameters = PARAMETERS | {"random_seed": seed % 2**31} | dict(recipe.options)
         self._conflicts = 0
+        self._solver(None)  # a wrong option is refused before the work
+        with self._clock.stage("encode"):
+            self.program = Program(model, domains, recipe, guarded)
 
     def add(self, constraint: Constraint) -> None:
-        self.program.add(constraint)
+        with self._clock.stage("encode"):
+            self.program.add(constraint)
 
     @property
     def stats(self) -> Stats:
         proto = self.program.cp.proto
-        return {
-            "variables": len(proto.variables),
-            "clauses": len(proto.constraints),
-            "conflicts": self._conflicts,
-        }
+        sizes = {"variables": len(proto.variables), "clauses": len(proto.constraints)}
+        return sizes | {"conflicts": self._conflicts} | self._clock.seconds
+
+    def _solver(self, budget: int | None) -> cp_model.CpSolver:
+        solver = cp_model.CpSolver()
+        for name, value in self._parameters.items():
+            if not hasattr(solver.parameters, name):
+                check_choice(
+                    "CP-SAT option", name, [each for each in dir(solver.parameters) if each.islower()]
+                )
+            try:
+                kind = type(getattr(solver.parameters, name))
+                setattr(solver.parameters, name, value if kind in (bool, int, float) else kind(value))
+            except (TypeError, ValueError, AttributeError):
+                raise InputError(f"the CP-SAT option {name} cannot be {value!r}") from None
+        if budget is not None:
+            solver.parameters.max_number_of_conflicts = max(1, budget)
+        return solver
 
     def solve(self, conflicts: int | None = None, off: Collection[Origin] = ()) -> bool | None:
-        program, solver = self.program, cp_model.CpSolver()
-        for name, value in self._parameters.items():
-            setattr(solver.parameters, name, value)
-        if conflicts is not None:
-            solver.parameters.max_number_of_conflicts = conflicts
+        program = self.program
         program.cp.clear_assumptions()
         program.cp.add_assumptions([~on if origin in off else on for origin, on in program.guards.items()])
-        status = solver.solve(program.cp)
-        self._conflicts += solver.num_conflicts
-        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            self.solution = np.array([solver.value(variable) for variable in program.variables], np.intp)
-            return True
-        if status == cp_model.INFEASIBLE:
-            failed = set(solver.sufficient_assumptions_for_infeasibility())
-            self.core = [origin for origin, guard in program.guards.items() if guard.index in failed]
-            return False
-        if status == cp_model.UNKNOWN and conflicts is not None:
-            return None
-        raise SolverError(f"CP-SAT stopped with {solver.status_name(status)}: {solver.solution_info()}")
+        limit = None if conflicts is None else self._conflicts + conflicts
+        while True:
+            solver = self._solver(None if limit is None else limit - self._conflicts)
+            with self._clock.stage("solve"):
+                status = solver.solve(program.cp)
+            self._conflicts += solver.num_conflicts
+            if status == cp_model.INFEASIBLE:
+                failed = set(solver.sufficient_assumptions_for_infeasibility())
+                self.core = [origin for origin, guard in program.guards.items() if guard.index in failed]
+                return False
+            if status == cp_model.UNKNOWN and conflicts is not None:
+                return None
+            if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+                raise SolverError(
+                    f"CP-SAT stopped with {solver.status_name(status)}: {solver.solution_info()}"
+                )
+            with self._clock.stage("encode"):
+                self.solution = program.decode(list(solver.response_proto.solution))
+                if not program.refine(self.solution, off):
+                    return True

@@ -1,6 +1,8 @@
 """What the search needs of a solver."""
 
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from xwsat.model.constraints import Constraint, Origin, Solution
@@ -22,4 +24,17 @@ class Session(Protocol):
 
     @property
     def stats(self) -> Stats:
-        """`variables`, `clauses` and `conflicts` so far."""
+        """`variables`, `clauses`, `conflicts`, `encode_seconds` (with loading) and `solve_seconds` so far."""
+
+
+class Clock:
+    """The time that a session has spent on each stage."""
+
+    def __init__(self) -> None:
+        self.seconds: Stats = {"encode_seconds": 0.0, "solve_seconds": 0.0}
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[f"{name}_seconds"] += time.perf_counter() - start

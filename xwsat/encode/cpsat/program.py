@@ -1,17 +1,20 @@
-"""A model as a CP-SAT model, with each table as a list of allowed assignments."""
+"""A model as a CP-SAT model."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from ortools.sat.python import cp_model
 
-from xwsat.encode.recipe import Recipe
-from xwsat.model.constraints import Clause, Constraint, Distinct, Ints, Linear, Literal, Origin, Table, Term
+from xwsat.encode.arrays import shared_places
+from xwsat.encode.recipe import Recipe, encoding
+from xwsat.model.constraints import Clause, Constraint, Distinct, Literal, Origin, Solution, Table, Term
 from xwsat.model.model import Domains, Model
+
+Guard = list[cp_model.IntVar]
 
 
 class Program:
-    """The CP-SAT counterpart of `Formula`."""
+    """The CP-SAT counterpart of `Formula`. A variable is made when something first names it."""
 
     def __init__(
         self, model: Model, domains: Domains, recipe: Recipe, guarded: Collection[Origin] = ()
@@ -19,53 +22,105 @@ class Program:
         self.model, self.domains, self.recipe = model, domains, recipe
         self.cp = cp_model.CpModel()
         self.guards = {origin: self.cp.new_bool_var("") for origin in guarded}
-        self.variables = [self._integer(domain) for domain in domains]
+        self.tables = {table.row: table for table in model.tables}
+        self._table_encoding = encoding("cpsat", "tables", recipe.tables)
+        self._unique_encoding = encoding("cpsat", "unique", recipe.unique)
+        self._true = self.cp.new_constant(1)
+        self._integers: dict[int, cp_model.IntVar] = {}
+        self._literals: dict[tuple[int, bytes], cp_model.IntVar] = {}
+        self._distincts: list[Distinct] = []
+        for variable in range(len(domains)):
+            if variable not in self.tables:
+                self.integer(variable)
+                if not len(domains[variable]):
+                    self.cp.add_bool_or([])
         for constraint in model.constraints:
             self.add(constraint)
 
-    def _integer(self, values: Ints) -> cp_model.IntVar:
-        # CP-SAT calls an empty domain an invalid model; -1 is in no table.
-        return self.cp.new_int_var_from_domain(cp_model.Domain.from_values(values.tolist() or [-1]), "")
+    def _guard(self, origin: Origin) -> Guard:
+        return [self.guards[origin]] if origin in self.guards else []
+
+    def integer(self, variable: int) -> cp_model.IntVar:
+        """The variable as CP-SAT's, with the same values."""
+        if variable not in self._integers:
+            values, table = self.domains[variable].tolist(), self.tables.get(variable)
+            # CP-SAT calls an empty domain an invalid model. A table that is off needs a row of its own,
+            # which no other takes.
+            if not values or (table and table.origin in self.guards):
+                values.append(-1 - variable)
+            self._integers[variable] = self.cp.new_int_var_from_domain(
+                cp_model.Domain.from_values(values), ""
+            )
+            if table and not getattr(self._table_encoding, "ROW_VARIABLES", False):
+                self._add_table(table, "allowed")
+        return self._integers[variable]
 
     def literal(self, literal: Literal) -> cp_model.LiteralT:
-        inside = cp_model.Domain.from_values(np.intersect1d(literal.values, self.domains[literal.variable]))
-        holds, variable = self.cp.new_bool_var(""), self.variables[literal.variable]
-        self.cp.add_linear_expression_in_domain(variable, inside).only_enforce_if(holds)
-        self.cp.add_linear_expression_in_domain(variable, inside.complement()).only_enforce_if(~holds)
-        return holds if literal.positive else ~holds
+        domain = self.domains[literal.variable]
+        values = domain[shared_places(domain, literal.values)]
+        if len(values) in (0, len(domain)):
+            return self._true if (len(values) > 0) == literal.positive else ~self._true
+        if (key := (literal.variable, values.tobytes())) not in self._literals:
+            inside, variable = cp_model.Domain.from_values(values.tolist()), self.integer(literal.variable)
+            holds = self._literals[key] = self.cp.new_bool_var("")
+            self.cp.add_linear_expression_in_domain(variable, inside).only_enforce_if(holds)
+            self.cp.add_linear_expression_in_domain(variable, inside.complement()).only_enforce_if(~holds)
+        return self._literals[key] if literal.positive else ~self._literals[key]
 
     def weight(self, term: Term) -> cp_model.LinearExpr:
         domain = self.domains[term.variable]
         weights = term.weights[domain]
-        steps = np.unique(weights).tolist()
-        flags = [self.literal(Literal(term.variable, domain[weights == step])) for step in steps]
-        return cp_model.LinearExpr.weighted_sum(flags, steps)
+        steps, counts = np.unique(weights, return_counts=True)
+        usual = int(steps[counts.argmax()]) if len(steps) else 0  # the weight of most values needs no literal
+        others = [step for step in steps.tolist() if step != usual]
+        flags = [self.literal(Literal(term.variable, domain[weights == step])) for step in others]
+        return cp_model.LinearExpr.weighted_sum(
+            [self._true, *flags], [usual, *(step - usual for step in others)]
+        )
 
     def add(self, constraint: Constraint) -> None:
-        guard = [self.guards[constraint.origin]] if constraint.origin in self.guards else []
+        guard = self._guard(constraint.origin)
         if isinstance(constraint, Table):
-            live = self.domains[constraint.row]
-            tuples = np.column_stack([live, constraint.rows[live]]).tolist()
-            scope = [self.variables[variable] for variable in constraint.variables]
-            self.cp.add_allowed_assignments(scope, tuples).only_enforce_if(guard)
+            self._add_table(constraint, self.recipe.tables)
         elif isinstance(constraint, Distinct):
-            self._distinct(constraint, guard)
+            self._distincts.append(constraint)
+            self._unique_encoding.encode(self, constraint, guard)
         elif isinstance(constraint, Clause):
-            self.cp.add_bool_or([self.literal(each) for each in constraint.literals]).only_enforce_if(guard)
-        elif isinstance(constraint, Linear):
+            literals = [self.literal(each) for each in constraint.literals]
+            if not any(each is self._true for each in literals):
+                self.cp.add_bool_or(literals).only_enforce_if(guard)
+        else:
             lower = cp_model.INT_MIN if constraint.lower is None else constraint.lower
             upper = cp_model.INT_MAX if constraint.upper is None else constraint.upper
             weights = cp_model.LinearExpr.sum([self.weight(term) for term in constraint.terms])
             self.cp.add_linear_constraint(weights, lower, upper).only_enforce_if(guard)
 
-    def _distinct(self, distinct: Distinct, guard: list[cp_model.IntVar]) -> None:
-        takers: dict[int, dict[int, list[int]]] = {}
-        for member, variable in enumerate(distinct.variables):
-            domain = self.domains[variable]
-            for value, keys in zip(domain.tolist(), distinct.keys_of(member, domain).tolist(), strict=True):
-                for key in keys:
-                    takers.setdefault(key, {}).setdefault(variable, []).append(value)
-        for key, values in takers.items():
-            if key >= 0 and len(values) > 1:
-                flags = [self.literal(Literal.of(*taker)) for taker in values.items()]
-                self.cp.add(cp_model.LinearExpr.sum(flags) <= 1).only_enforce_if(guard)
+    def _add_table(self, table: Table, name: str) -> None:
+        if len(self.domains[table.row]):
+            encoding("cpsat", "tables", name).encode(self, table, self._guard(table.origin))
+        else:
+            self.cp.add_bool_or([]).only_enforce_if(self._guard(table.origin))
+
+    def decode(self, values: Sequence[int]) -> Solution:
+        """The solution that CP-SAT's values stand for; -1 for the row of a table that is off."""
+        solution = np.full(len(self.domains), -1, np.intp)
+        solution[list(self._integers)] = [values[each.index] for each in self._integers.values()]
+        for row, table in self.tables.items():
+            if table.origin in self.guards and not values[self.guards[table.origin].index]:
+                solution[row] = -1
+            elif row not in self._integers:
+                live = self.domains[row]
+                spelt = live[(table.rows[live] == solution[list(table.scope)]).all(axis=1)]
+                solution[row] = spelt[0] if len(spelt) else -1
+        return solution
+
+    def refine(self, solution: Solution, off: Collection[Origin] = ()) -> bool:
+        """Adds what a lazy encoding left out and `solution` breaks. False if it breaks nothing."""
+        if not hasattr(self._unique_encoding, "refine"):
+            return False
+        refined = False
+        for distinct in self._distincts:
+            if distinct.origin not in off and (clashes := distinct.clashes(solution)):
+                self._unique_encoding.refine(self, distinct, self._guard(distinct.origin), clashes)
+                refined = True
+        return refined

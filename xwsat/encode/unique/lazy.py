@@ -1,11 +1,18 @@
-"""Nothing at first; once a solution repeats a key, the members that took it are made to differ."""
+"""Nothing at first; once a solution repeats a key, the members that took it are made to differ.
+
+This is the refinement of an abstraction by its counterexamples, and it pays because most fills repeat nothing.
+"""
 
 from itertools import combinations
 
 import numpy as np
 
+from xwsat.encode.cardinality import at_most_one
+from xwsat.encode.cnf import FALSE
 from xwsat.encode.formula import Formula
-from xwsat.model.constraints import Distinct
+from xwsat.encode.relation import same_rows
+from xwsat.encode.unique.pairwise import differ
+from xwsat.model.constraints import Distinct, Literal
 
 
 def encode(formula: Formula, distinct: Distinct) -> None:
@@ -13,17 +20,26 @@ def encode(formula: Formula, distinct: Distinct) -> None:
 
 
 def refine(formula: Formula, distinct: Distinct, clashes: dict[int, list[int]]) -> None:
+    tables = same_rows(distinct, formula.tables)
     for key, members in clashes.items():
-        for pair in combinations(members, 2):
-            first, second = (distinct.variables[member] for member in pair)
-            if distinct.keys is None:
+        variables = [distinct.variables[member] for member in members]
+        if distinct.keys is None and not any(map(formula.is_spelt, variables)):
+            for first, second in combinations(variables, 2):
                 both = np.intersect1d(formula.domains[first], formula.domains[second], assume_unique=True)
                 formula.cnf.imply(formula.lookup(first, both), -formula.lookup(second, both))
-            else:
-                formula.cnf.add([-_takes(formula, distinct, member, key) for member in pair])
+        elif tables and not any(map(formula.is_cut, variables)):
+            for pair in combinations([tables[member] for member in members], 2):
+                differ(formula, pair)
+        else:
+            _take_once(formula, distinct, key)
 
 
-def _takes(formula: Formula, distinct: Distinct, member: int, key: int) -> int:
-    variable = distinct.variables[member]
-    having = (distinct.keys_of(member, formula.domains[variable]) == key).any(axis=1)
-    return formula.any_of(formula.values(variable)[having])
+def _take_once(formula: Formula, distinct: Distinct, key: int) -> None:
+    takes = []
+    for member, variable in enumerate(distinct.variables):
+        values = np.array([key])
+        if distinct.keys is not None:
+            domain = formula.domains[variable]
+            values = domain[(distinct.keys_of(member, domain) == key).any(axis=1)]
+        takes.append(formula.literal(Literal(variable, values)))
+    at_most_one(formula.cnf, np.array([each for each in takes if each != FALSE]), "compact")

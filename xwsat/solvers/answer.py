@@ -1,0 +1,69 @@
+"""What a SAT or MaxSAT solver printed."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from xwsat.errors import InputError
+from xwsat.model.constraints import Ints
+
+# The competitions' verdicts, and those of the result files that MiniSat and Glucose write.
+_VERDICTS = {
+    **dict.fromkeys((b"SATISFIABLE", b"SAT", b"OPTIMUM FOUND"), True),
+    **dict.fromkeys((b"UNSATISFIABLE", b"UNSAT"), False),
+    **dict.fromkeys((b"UNKNOWN", b"INDETERMINATE", b"INDET"), None),
+}
+_NUMBERS = re.compile(rb"[-+\d\s]*")
+
+
+class Answer(NamedTuple):
+    satisfiable: bool | None  # None if the solver gave up
+    assignment: Ints  # the literals that it printed
+    optimal: bool = False
+
+
+def parse_answer(output: bytes, variables: int, source: str) -> Answer:
+    """Reads `s` and `v` lines, or a result file. Lines of any other kind are the solver's own talk."""
+    verdicts: set[bytes] = set()
+    literals: list[Ints] = []
+    lines = output.removeprefix(b"\xef\xbb\xbf").upper().splitlines()
+    for number, line in enumerate(lines, 1):
+        words = line.split()
+        if words[:1] == [b"S"] or b" ".join(words[:2]) in _VERDICTS:
+            if (verdict := b" ".join(words[words[0] == b"S" :])) not in _VERDICTS:
+                raise InputError(f"{source}:{number}: not a verdict that a solver gives")
+            verdicts.add(verdict)
+        elif words[:1] == [b"O"] and not verdicts:
+            literals = []  # a MaxSAT solver has found a better assignment
+        elif words[:1] == [b"V"]:
+            literals.append(_literals(words[1:], variables, f"{source}:{number}"))
+        elif words and verdicts <= {b"SAT"} and _NUMBERS.fullmatch(line) and (verdicts or len(lines) == 1):
+            literals.append(_literals(words, variables, f"{source}:{number}"))
+    assignment = np.concatenate([np.zeros(0, np.int64), *literals])
+    claims = {_VERDICTS[verdict] for verdict in verdicts}
+    if not claims and len(lines) == 1 and len(assignment):
+        claims = {True}  # Glucose's result file is the literals alone
+    if len(claims) != 1:
+        raise InputError(f"{source}: {'verdicts that disagree' if claims else 'no verdict (an `s` line)'}")
+    if claims == {True} and not len(assignment):
+        raise InputError(f"{source}: satisfiable, but with no assignment (`v` lines)")
+    if claims == {False} and len(assignment):
+        raise InputError(f"{source}: unsatisfiable, but with an assignment")
+    if len(both := np.intersect1d(assignment, -assignment)):
+        raise InputError(f"{source}: variable {both[-1]} is both true and false")
+    return Answer(claims.pop(), assignment, b"OPTIMUM FOUND" in verdicts)
+
+
+def _literals(words: list[bytes], variables: int, where: str) -> Ints:
+    if len(words) == 1 and len(words[0]) >= variables > 1 and not words[0].strip(b"01"):
+        # The MaxSAT Evaluation's form: one digit a variable.
+        signs = np.frombuffer(words[0], np.uint8)[:variables] == ord("1")
+        return np.where(signs, 1, -1) * np.arange(1, variables + 1)
+    try:
+        literals = np.array(list(map(int, words)), np.int64)
+    except (ValueError, OverflowError):
+        raise InputError(f"{where}: not a list of literals") from None
+    if ((literals > variables) | (literals < -variables)).any():
+        raise InputError(f"{where}: the formula has only {variables} variables; is this another's answer?")
+    return literals[literals != 0]

@@ -1,0 +1,90 @@
+"""PySAT's solvers, each as something that decides a growing CNF."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Protocol
+
+from pysat.solvers import Solver
+
+from xwsat.encode.cnf import Cnf
+from xwsat.encode.recipe import Recipe
+from xwsat.model.constraints import Ints
+from xwsat.solvers.abilities import PYSAT
+
+
+class Engine(Protocol):
+    assignment: Sequence[int] | Ints  # after `solve` returned True
+    failed: Collection[int]  # after False: assumptions that cannot all hold
+    conflicts: int  # so far; 0 from a solver that does not tell
+
+    def load(self) -> None:
+        """Takes the clauses as they now are."""
+
+    def solve(self, assumptions: list[int], budget: int | None) -> bool | None:
+        """None once `budget` more conflicts are spent."""
+
+
+class Incremental:
+    """One solver that keeps what it has learnt."""
+
+    assignment: Sequence[int] | Ints
+    failed: Collection[int]
+
+    def __init__(self, cnf: Cnf, recipe: Recipe) -> None:
+        self._cnf, self._solver = cnf, Solver(name=recipe.solver)
+        self._budgets = PYSAT[recipe.solver].budgets
+        self.conflicts = 0
+        for name, value in recipe.options.items():  # Glucose takes only one a call
+            self._solver.configure({name: value if name == "rnd-freq" else int(value)})
+
+    def load(self) -> None:
+        _add(self._solver, self._cnf, keep=False)
+
+    def solve(self, assumptions: list[int], budget: int | None) -> bool | None:
+        verdict = _solve(self._solver, assumptions, budget if self._budgets else None)
+        self.conflicts = self._solver.accum_stats()["conflicts"]
+        if verdict:
+            self.assignment = self._solver.get_model()
+        elif verdict is not None:
+            self.failed = set(self._solver.get_core() or ())
+        return verdict
+
+
+class OneShot:
+    """A solver that can be asked only once, and so is started again from the kept clauses."""
+
+    assignment: Sequence[int] | Ints
+    failed: Collection[int]
+    conflicts = 0
+
+    def __init__(self, cnf: Cnf, recipe: Recipe) -> None:
+        self._cnf, self._name = cnf, recipe.solver
+
+    def load(self) -> None:
+        self._solver = Solver(name=self._name)
+        _add(self._solver, self._cnf, keep=True)
+
+    def solve(self, assumptions: list[int], budget: int | None) -> bool | None:
+        for literal in assumptions:
+            self._solver.add_clause([literal])
+        if verdict := _solve(self._solver, [], budget):
+            self.assignment = self._solver.get_model()
+        self.failed = assumptions
+        self._solver.delete()
+        return verdict
+
+
+def _add(solver: Any, cnf: Cnf, keep: bool) -> None:
+    add = solver.solver.add_clause  # the wrapper would cost a call a clause
+    for chunk in cnf.stream(keep):
+        for clause in chunk:
+            add(clause)
+
+
+def _solve(solver: Any, assumptions: list[int], budget: int | None) -> bool | None:
+    verdict: bool | None
+    if budget is None:
+        verdict = solver.solve(assumptions)
+    else:
+        solver.conf_budget(min(max(1, budget), 2**31 - 1))
+        verdict = solver.solve_limited(assumptions)
+    return verdict
