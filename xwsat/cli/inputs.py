@@ -1,102 +1,174 @@
 """The arguments and options that say what the problem is."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
-from click import Argument, Option
+from click import Argument, IntRange, Option
 
 from xwsat.cli.bundle import bundle
-from xwsat.errors import InputError
+from xwsat.cli.lexicon import WORD_OPTIONS, WORDS, score_of
+from xwsat.cli.lexicon import Lexicon as Lexicon
+from xwsat.cli.lexicon import lexicon_options as lexicon_options
+from xwsat.errors import InputError, warn
 from xwsat.formats import read_puzzle
-from xwsat.formats.word_list import read_words
-from xwsat.puzzle.grid import Grid
-from xwsat.puzzle.letters import fold
+from xwsat.formats.rule_text import pattern_of
+from xwsat.puzzle.grid import MAX_OVERHANG, Grid, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.requirements import Requirements
-from xwsat.puzzle.wordlist import WordList
 
 
 @dataclass(frozen=True)
-class Lexicon:
-    """The word lists that a command names, read when first used."""
+class Theming:
+    """A theme file and the rules about its words."""
 
-    paths: tuple[str, ...]
-    charset: str
-    keep_letters: str
-    min_score: float
-    ban: tuple[str, ...]
-    allow_repeats: bool
+    theme: str | None = None
+    min_theme: int | None = None
+    symmetric_theme: bool = False
 
-    @cached_property
-    def words(self) -> WordList:
-        return read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters)
+    def requirements(self, lexicon: Lexicon) -> Requirements:
+        """The lexicon's requirements, and these."""
+        rules = lexicon.requirements
+        if self.theme is not None:
+            from xwsat.formats.theme import merged, read_theme
 
-    @cached_property
-    def requirements(self) -> Requirements:
-        return Requirements(
-            min_score=self.min_score,
-            banned=frozenset(map(self.fold, self.ban)),
-            allow_repeats=self.allow_repeats,
+            words = read_theme(self.theme, charset=lexicon.charset, keep_letters=lexicon.keep_letters)
+            rules = replace(rules, theme=merged([*rules.theme, *words]))
+        if (self.min_theme or self.symmetric_theme) and not rules.theme:
+            raise InputError("--min-theme and --symmetric-theme need theme words: name a file with --theme")
+        return replace(
+            rules,
+            min_theme=rules.min_theme if self.min_theme is None else self.min_theme,
+            symmetric_theme=rules.symmetric_theme or self.symmetric_theme,
         )
 
-    def fold(self, written: str) -> str:
-        if not (word := fold(written, self.keep_letters)):
-            raise InputError(f"{written!r} cannot be written in a grid")
-        return word
 
-    def problem(self, grid: Grid) -> Problem:
-        return Problem(grid, self.words, self.requirements)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Inputs:
-    """The GRID and WORDS of a command, read when first used."""
+    """The GRID and WORDS of a command, read when first used. GRID may be a problem file."""
 
     grid: str
-    block: str | None
-    entries: tuple[str, ...]
-    lexicon: Lexicon
+    named: Lexicon  # as the command line has it
+    theming: Theming = Theming()
+    block: str | None = None
+    clear: bool = False
+    wrap: bool = False
+    overhang: int | None = None
+    entries: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    slot_floors: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        if not self.grid.lower().endswith(".toml"):
+            return self.named
+        from xwsat.formats.problem import read_problem
+
+        stored = read_problem(self.grid, keep_letters=self.named.keep_letters)
+        return replace(self.named, stored=stored, keep_letters=stored.keep_letters)
 
     @cached_property
     def puzzle(self) -> Puzzle:
         """The file as it was read, for its title and clues."""
+        if stored := self.lexicon.stored:
+            return Puzzle(stored.grid, title=stored.title)
+        return self.read(self.grid)
+
+    def read(self, path: str) -> Puzzle:
         lexicon = self.lexicon
-        return read_puzzle(
-            self.grid, block=self.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters
-        )
+        return read_puzzle(path, block=self.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters)
 
     @cached_property
     def problem(self) -> Problem:
         grid = self.puzzle.grid
+        if self.clear:
+            grid = grid.with_letters({at: "" for at, cell in grid.cells() if cell.letters})
+        problem = self.problem_on(grid)
+        if problem.requirements.theme and (unfit := problem.unfit_theme_words()):
+            more = f" and {len(unfit) - 20:,} more" if len(unfit) > 20 else ""
+            warn(f"theme words that fit no slot: {', '.join(unfit[:20])}{more}")
+        return problem
+
+    def problem_on(self, grid: Grid) -> Problem:
+        """The problem that these options make of the grid."""
+        grid = self.shaped(grid)
         for entry in self.entries:
-            slot, equals, word = entry.partition("=")
-            if not equals:
-                raise InputError(f"--set takes SLOT=WORD, such as 1A=CAT, not {entry!r}")
-            grid = grid.with_entry(grid.slot(slot), self.lexicon.fold(word))
-        return self.lexicon.problem(grid)
+            slot, word = _for_slot(grid, entry, "--set", "WORD", "CAT")
+            grid = grid.with_entry(slot, self.lexicon.fold(word))
+        requirements, words = self.requirements(grid), self.lexicon.words
+        try:
+            return Problem(grid, words, requirements)
+        except InputError as error:
+            raise InputError(f"{self.grid}: {error}") from None
+
+    def shaped(self, grid: Grid) -> Grid:
+        overhang = grid.overhang if self.overhang is None else self.overhang
+        return replace(grid, wrap=grid.wrap or self.wrap, overhang=overhang)
+
+    def requirements(self, grid: Grid) -> Requirements:
+        rules = self.theming.requirements(self.lexicon)
+        patterns, floors = list(rules.patterns), dict(rules.slot_floors)
+        for text in self.patterns:
+            slot, pattern = _for_slot(grid, text, "--pattern", "PATTERN", "C?T*")
+            patterns.append((slot.id, pattern_of(pattern, self.lexicon.keep_letters)))
+        for text in self.slot_floors:
+            slot, written = _for_slot(grid, text, "--slot-min-score", "SCORE", "60")
+            if (floor := score_of(written)) is None:
+                raise InputError(f"--slot-min-score takes SLOT=SCORE, such as 1A=60, not {text!r}")
+            floors[slot.id] = floor
+        names = [name for text in self.only for name in re.split(r"[,;]|\s(?=\d)", text) if name.strip()]
+        if self.only and not names:
+            raise InputError("--only takes slots, such as 1A,2D")
+        only = frozenset(grid.slot(name).id for name in names) or rules.only
+        return replace(rules, patterns=tuple(patterns), slot_floors=tuple(floors.items()), only=only)
 
 
-_LEXICON = (
-    Argument(["paths"], metavar="[WORDS]...", nargs=-1),
-    Option(["--charset"], default="utf-8", metavar="NAME", help="The encoding of text files, if not UTF-8."),
-    Option(["--keep-letters"], default="", metavar="ÅÄÖ", help="Letters or digits that take a cell as is."),
-    Option(["--min-score"], type=float, default=0, metavar="N", help="Use no word that scores less."),
-    Option(["--ban"], multiple=True, metavar="WORD", help="Do not use this word. Repeatable."),
-    Option(["--allow-repeats"], is_flag=True, help="Let an entry appear twice."),
+def _for_slot(grid: Grid, text: str, option: str, kind: str, example: str) -> tuple[Slot, str]:
+    slot, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{option} takes SLOT={kind}, such as 1A={example}, not {text!r}")
+    return grid.slot(slot), value
+
+
+def inputs_of(**values: Any) -> Inputs:
+    """From the values of a GRID, WORDS and `PROBLEM_OPTIONS`."""
+
+    def own(kind: Any) -> dict[str, Any]:
+        return {each.name: values.pop(each.name) for each in fields(kind) if each.name in values}
+
+    named, theming = Lexicon(**own(Lexicon)), Theming(**own(Theming))
+    return Inputs(named=named, theming=theming, **values)
+
+
+_THEME = Option(["--theme"], metavar="FILE", help="Theme words, which any slot may take.")
+_THEME_RULES = (
+    Option(["--min-theme"], type=IntRange(0), metavar="K", help="Place at least this many theme words."),
+    Option(["--symmetric-theme"], is_flag=True, help="Put theme words opposite each other."),
+)
+PROBLEM_OPTIONS = (
+    *WORD_OPTIONS,
+    _THEME,
+    *_THEME_RULES,
+    Option(["--block"], metavar="CHAR", help="The grid's character for a block: . in Across Lite text."),
+    Option(["--wrap"], is_flag=True, help="Entries run off one edge and go on at the opposite one."),
+    Option(["--overhang"], type=IntRange(0, MAX_OVERHANG), metavar="N", help="Letters past each edge."),
+    Option(["--set", "entries"], multiple=True, metavar="1A=WORD", help="Type an entry in. Repeatable."),
+    Option(["--pattern", "patterns"], multiple=True, metavar="1A=C?T*", help="What an entry must match."),
+    Option(["--slot-min-score", "slot_floors"], multiple=True, metavar="1A=N", help="One slot's own floor."),
+    Option(["--only"], multiple=True, metavar="1A,2D,...", help="Fill these slots, and leave the rest open."),
 )
 
-
-def _inputs(grid: str, block: str | None, entries: tuple[str, ...], **lexicon: object) -> Inputs:
-    return Inputs(grid, block, entries, Lexicon(**lexicon))  # type: ignore[arg-type]
-
-
-lexicon_options = bundle("lexicon", Lexicon, *_LEXICON)
+theme_options = bundle("theming", Theming, _THEME, *_THEME_RULES)
+# For a command that takes the file as an argument: `replace(theming, theme=path)`.
+theme_rule_options = bundle("theming", Theming, *_THEME_RULES)
 problem_options = bundle(
     "inputs",
-    _inputs,
+    inputs_of,
     Argument(["grid"]),
-    *_LEXICON,
-    Option(["--block"], metavar="CHAR", help="The grid's character for a block: . in Across Lite text."),
-    Option(["--set", "entries"], multiple=True, metavar="1A=WORD", help="Type an entry in. Repeatable."),
+    WORDS,
+    *PROBLEM_OPTIONS,
+    Option(["--clear"], is_flag=True, help="Empty the grid's letters first, to refill it."),
 )

@@ -1,13 +1,16 @@
 """A crossword problem as a model, one module a requirement."""
 
-from xwsat.compiler import score, shape, unique, words
+from xwsat.compiler import apart, ban, matching, pangram, score, shape, shared, symmetry, theme, unique, words
 from xwsat.compiler.compilation import Compilation
+from xwsat.puzzle.grid import NO_LETTER
 from xwsat.puzzle.problem import Problem
 
 
 def compile_problem(problem: Problem) -> Compilation:
-    typed = "".join(cell.letters + cell.choices for _, cell in problem.grid.cells())
-    compilation = Compilation(problem, problem.words.with_letters(typed))
-    for requirement in (shape, words, score, unique):
+    grid = problem.frame.grid
+    letters = "".join(cell.letters + cell.choices for row in grid.rows for cell in row)
+    letters += problem.requirements.pangram + NO_LETTER * grid.has_optional_cells
+    compilation = Compilation(problem, theme.with_theme_words(problem).with_letters(letters))
+    for requirement in (shape, words, ban, score, matching, unique, shared, apart, theme, pangram, symmetry):
         requirement.state(compilation)
     return compilation

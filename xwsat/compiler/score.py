@@ -1,20 +1,62 @@
-"""The score floor, and the preference for high scores."""
+"""Score floors, limits on weak entries, and the preference for high scores. Theme words are exempt."""
+
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xwsat.compiler.compilation import Compilation
-from xwsat.model.constraints import Literal, Origin
+from xwsat.compiler.compilation import Compilation, OpenSlot
+from xwsat.model.constraints import Floats, Ints, Linear, Literal, Origin
+from xwsat.puzzle.wordlist import Words
 
 # A word this many points better is preferred e times as much.
 POINTS_PER_FOLD = 6.0
+# A theme word is preferred as if it scored this much more than the best word of its length.
+THEME_BONUS = 12.0
+
+_LEAST_USABLE = float(np.nextafter(0, 1))  # a score of 0 means never
 
 
 def state(compilation: Compilation) -> None:
-    model, floor = compilation.model, compilation.problem.requirements.min_score
-    lists = {slot.words for slot in compilation.slots}
-    below = {words: np.flatnonzero(words.scores < floor) for words in lists}
-    priors = {words: (words.scores / POINTS_PER_FOLD).astype(np.float32) for words in lists}
-    for slot in compilation.slots:
+    model, rules = compilation.model, compilation.problem.requirements
+    theme_rows = compilation.rows_of(rules.theme_words)
+    themed = compilation.select(theme_rows)
+
+    def weak(limit: float, words: Words) -> NDArray[np.bool_]:
+        under = words.scores < limit
+        under[theme_rows(words)] = False
+        return under
+
+    @cache
+    def below(limit: float) -> Callable[[OpenSlot], Literal]:
+        return compilation.select(lambda words: np.flatnonzero(weak(limit, words)))
+
+    priors: dict[Words, Floats] = {}
+    floors = dict(rules.slot_floors)
+    for slot in compilation.slots + compilation.crossing:
+        if slot.words not in priors:
+            priors[slot.words] = _prior(slot.words, themed(slot).values)
         model.priors[slot.table.row] = priors[slot.words]
-        if len(below[slot.words]):
-            model.require(~Literal(slot.table.row, below[slot.words]), Origin("floor"))
+        compilation.forbid([slot], below(_LEAST_USABLE), slot.table.origin)
+        if (floor := floors.get(slot.slot.id, rules.min_score)) > 0:
+            origin = Origin("slot floor", slot.slot.id) if slot.slot.id in floors else Origin("floor")
+            compilation.forbid([slot], below(floor), origin)
+
+    def weight(limit: float, words: Words) -> Ints:
+        return weak(limit, words).astype(np.int8)
+
+    for limit, most in rules.max_below:
+        origin = Origin("max below", f"{limit:g}:{most}")
+        if most:
+            model.add(Linear(tuple(compilation.terms(partial(weight, limit))), None, most, origin))
+        else:
+            compilation.forbid(compilation.slots, below(limit), origin)
+
+
+def _prior(words: Words, theme_rows: Ints) -> Floats:
+    prior = words.scores.astype(np.float32)
+    if len(theme_rows):
+        prior[theme_rows] = prior.max() + THEME_BONUS
+    prior /= POINTS_PER_FOLD
+    return prior

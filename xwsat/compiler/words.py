@@ -1,24 +1,29 @@
-"""Each slot that is not fully typed in spells a word of the list, and not a banned one."""
+"""Each slot that is not fully typed in spells a word of the list."""
 
-import numpy as np
+from functools import cache
 
-from xwsat.compiler.compilation import Compilation, OpenSlot
-from xwsat.model.constraints import Literal, Origin, Table
+from xwsat.compiler.compilation import Compilation, Given, OpenSlot, Part
+from xwsat.compiler.shape import new_letters
+from xwsat.compiler.stretch import Stretches
+from xwsat.model.constraints import Origin, Table
 
 
 def state(compilation: Compilation) -> None:
-    model, grid = compilation.model, compilation.problem.grid
-    never = {size: np.flatnonzero(words.scores <= 0) for size, words in compilation.words.by_length.items()}
-    for slot in grid.slots:
-        if grid.typed(slot):
-            continue
-        scope = tuple(variable for position in slot.cells for variable in compilation.letters[position])
-        words = compilation.words.of_length(len(scope))
-        table = Table(model.variable(len(words.rows), slot.id), scope, words.rows, Origin("entry", slot.id))
-        model.add(table)
-        if len(never.get(len(scope), ())):
-            model.require(~Literal(table.row, never[len(scope)]), table.origin)
-        compilation.slots.append(OpenSlot(slot, table, words))
-        for word in sorted(compilation.problem.requirements.banned):
-            if len((banned := compilation.takes(compilation.slots[-1], [word])).values):
-                model.require(~banned, Origin("ban", word))
+    model, frame, letters = compilation.model, compilation.problem.frame, compilation.letters
+    of_length = cache(compilation.words.of_length)  # even a length with no words has one `Words`
+    stretches = Stretches(compilation, of_length)
+    for slot, cells in frame.reach.items():
+        if word := compilation.problem.grid.typed(slot):
+            compilation.given.append(Given(slot, cells, word))
+        elif any(frame.grid[at].optional for at in cells):
+            stretches.state(slot)
+        elif any(at in letters and not frame.grid[at].letters for at in cells):
+            # Outside the region a slot has letters of its own, so that it needs a word and nothing more.
+            scope = tuple(each for at in cells for each in letters.get(at) or new_letters(compilation, at))
+            words = of_length(len(scope))
+            row = model.variable(len(words.rows), slot.id)
+            model.add(table := Table(row, scope, words.rows, Origin("entry", slot.id)))
+            whole = all(at in letters for at in cells)
+            (compilation.slots if whole else compilation.crossing).append(
+                OpenSlot(slot, table, words, (Part(cells, words),))
+            )

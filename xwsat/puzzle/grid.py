@@ -1,6 +1,6 @@
 """A grid of cells, and the numbered slots that its blocks and bars make."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -8,6 +8,8 @@ from typing import Literal
 from xwsat.errors import InputError
 
 MAX_SIDE = 100
+MAX_OVERHANG = 9
+NO_LETTER = "#"  # stands where a letter would, for a cell that became a block
 
 Position = tuple[int, int]  # row and column, from 0
 Direction = Literal["A", "D"]
@@ -49,11 +51,21 @@ class Slot:
 @dataclass(frozen=True)
 class Grid:
     rows: tuple[tuple[Cell, ...], ...]
+    wrap: bool = False  # entries run off one edge and go on at the opposite one
+    overhang: int = 0  # an entry may stick out past each edge by this many letters
 
     def __post_init__(self) -> None:
         check_size(len(self.rows), len(self.rows[0]) if self.rows else 0)
         if any(len(row) != self.width for row in self.rows):
             raise InputError("the rows of a grid must be equally long")
+        if not 0 <= self.overhang <= MAX_OVERHANG:
+            raise InputError(f"an overhang is from 0 to {MAX_OVERHANG} letters")
+        if max(self.height, self.width) + 2 * self.overhang > MAX_SIDE:
+            raise InputError(f"with its overhang, the grid would be over {MAX_SIDE} cells across")
+        if self.wrap and self.overhang:
+            raise InputError("entries can wrap round or overhang, but not both")
+        if (self.wrap or self.overhang) and self.has_optional_cells:
+            raise InputError("a grid with [.#] cells cannot also wrap round or overhang")
 
     @classmethod
     def open(cls, height: int, width: int) -> "Grid":
@@ -75,8 +87,15 @@ class Grid:
         return (((r, c), cell) for r, row in enumerate(self.rows) for c, cell in enumerate(row))
 
     @cached_property
+    def has_optional_cells(self) -> bool:
+        return any(cell.optional for row in self.rows for cell in row)
+
+    @cached_property
     def slots(self) -> tuple[Slot, ...]:
-        """Every run of two or more cells: the across slots by number, then the down ones."""
+        """Every run of two or more cells: the across slots by number, then the down ones.
+
+        An optional cell counts as a letter here.
+        """
         across = [run for r in range(self.height) for run in self._runs(r, "A")]
         down = sorted(run for c in range(self.width) for run in self._runs(c, "D"))
         numbers = {start: n for n, start in enumerate(sorted({run[0] for run in across + down}), 1)}
@@ -94,6 +113,8 @@ class Grid:
                 runs[-1].append(position)
             if cell.block or (cell.bar_right if direction == "A" else cell.bar_below):
                 runs.append([])
+        if self.wrap and len(runs) > 1:  # a line with no block or bar is one entry, as it is drawn
+            runs = [*runs[1:-1], runs[-1] + runs[0]]
         return [tuple(run) for run in runs if len(run) > 1]
 
     def slot(self, slot_id: str) -> Slot:
@@ -108,6 +129,25 @@ class Grid:
         """The slot's entry, if every cell of it is typed in."""
         letters = [self[position].letters for position in slot.cells]
         return "".join(letters) if all(letters) else None
+
+    @cached_property
+    def flip(self) -> tuple[bool, bool]:
+        """Whether the grid's symmetry reverses its rows, and its columns: a half turn, or else a mirror."""
+        drawn = {frozenset(slot.cells) for slot in self.slots}
+        for flip in ((True, True), (False, True), (True, False)):
+            if all(self._flipped(cells, flip) in drawn for cells in drawn):
+                return flip
+        return True, True
+
+    def opposite(self, cells: Iterable[Position]) -> frozenset[Position]:
+        """The cells that are symmetric to these, in a fill: so with the margin, if entries overhang."""
+        return self._flipped(cells, self.flip, self.overhang)
+
+    def _flipped(
+        self, cells: Iterable[Position], flip: tuple[bool, bool], margin: int = 0
+    ) -> frozenset[Position]:
+        bottom, right = self.height + 2 * margin - 1, self.width + 2 * margin - 1
+        return frozenset((bottom - r if flip[0] else r, right - c if flip[1] else c) for r, c in cells)
 
     def with_cells(self, changes: Mapping[Position, Cell]) -> "Grid":
         rows = tuple(

@@ -1,9 +1,11 @@
 """A grid, a word list and the requirements: all that decides which fills exist."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from xwsat.errors import InputError
-from xwsat.puzzle.grid import Grid, describe
+from xwsat.puzzle.frame import Frame
+from xwsat.puzzle.grid import NO_LETTER, Cell, Grid, Position, describe
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 
@@ -15,7 +17,60 @@ class Problem:
     requirements: Requirements = field(default_factory=Requirements)
 
     def __post_init__(self) -> None:
-        covered = {position for slot in self.grid.slots for position in slot.cells}
-        for position, cell in self.grid.cells():
+        grid, rules = self.grid, self.requirements
+        covered = {position for slot in grid.slots for position in slot.cells}
+        for position, cell in grid.cells():
             if not (cell.block or cell.letters or cell.optional or position in covered):
                 raise InputError(f"the empty cell at {describe(position)} is in no slot")
+            if cell.optional and (cell.block or cell.letters):
+                raise InputError(f"the cell at {describe(position)} may become a block, so it must be empty")
+            if NO_LETTER in cell.letters + cell.choices:
+                raise InputError(f"the cell at {describe(position)} has {NO_LETTER} for a letter")
+        if NO_LETTER in self.words.alphabet or any(NO_LETTER in word for word in rules.theme_words):
+            raise InputError(f"{NO_LETTER} is a block, and cannot be a letter of a word")
+        if rules.named_slots and grid.has_optional_cells:
+            raise InputError("a rule cannot name a slot of a grid with [.#] cells, whose numbers may change")
+        if rules.only and grid.overhang:
+            raise InputError("a grid whose entries overhang is filled whole, not a region at a time")
+        if unknown := rules.named_slots - {slot.id for slot in grid.slots}:
+            raise InputError(f"the grid has no slot {min(unknown)}")
+        if (rules.min_theme or rules.symmetric_theme) and not rules.theme:
+            raise InputError("a rule about theme words needs a theme, and there is none")
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame.of(self.grid)
+
+    @cached_property
+    def region(self) -> frozenset[Position]:
+        """The cells of the frame that a fill decides, or that are typed in. The others stay open."""
+        only = self.requirements.only
+        chosen = {at for slot in self.grid.slots if slot.id in only for at in slot.cells}
+        return frozenset(
+            at
+            for at, cell in self.frame.grid.cells()
+            if not cell.block and (not only or cell.letters or at in chosen)
+        )
+
+    def unfit_theme_words(self) -> list[str]:
+        """The theme words that no slot can take, for their length or for what is typed in."""
+        shapes: dict[int, set[tuple[str, ...]]] = {}
+        for slot, cells in self.frame.reach.items():
+            for start, stop in self.frame.spans(slot) if self.region.issuperset(cells) else ():
+                shape = tuple(each for at in cells[start:stop] for each in allowed(self.frame.grid[at]))
+                shapes.setdefault(len(shape), set()).add(shape)
+        return [
+            each.word
+            for each in self.requirements.theme
+            if not any(
+                all(
+                    not letters or letter in letters for letter, letters in zip(each.word, shape, strict=True)
+                )
+                for shape in shapes.get(len(each.word), ())
+            )
+        ]
+
+
+def allowed(cell: Cell) -> list[str]:
+    """For each letter that the cell holds, several for a rebus, what it may be. Nothing means any."""
+    return list(cell.letters) or [cell.choices]

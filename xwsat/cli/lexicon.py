@@ -1,0 +1,115 @@
+"""The arguments and options that say which words a fill may have, whatever its grid."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from string import ascii_uppercase
+from typing import TYPE_CHECKING
+
+from click import Argument, IntRange, Option
+
+from xwsat.cli.bundle import bundle
+from xwsat.errors import InputError
+from xwsat.formats.rule_text import read_groups, word_of
+from xwsat.formats.word_list import read_words
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+
+if TYPE_CHECKING:
+    from xwsat.formats.problem import ProblemFile
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The word lists and word rules that a command names, read when first used."""
+
+    paths: tuple[str, ...] = ()
+    charset: str = "utf-8"
+    keep_letters: str = ""
+    min_score: float | None = None
+    ban: tuple[str, ...] = ()
+    allow_repeats: bool = False
+    ban_files: tuple[str, ...] = ()
+    max_below: tuple[str, ...] = ()
+    max_shared: int | None = None
+    apart_files: tuple[str, ...] = ()
+    pangram: bool = False
+    pangram_letters: str | None = None
+    stored: "ProblemFile | None" = None  # whose words and rules these add to, or override
+
+    @cached_property
+    def words(self) -> WordList:
+        if self.stored:
+            return self.stored.words(self.paths, self.charset)
+        return read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters)
+
+    @cached_property
+    def requirements(self) -> Requirements:
+        base = self.stored.requirements if self.stored else Requirements()
+        if self.min_score is not None and not math.isfinite(self.min_score):
+            raise InputError(f"--min-score takes a number, not {self.min_score}")
+        reading = {"charset": self.charset, "keep_letters": self.keep_letters}
+        listed = (word for path in self.ban_files for word, _ in read_words([path], **reading).items())
+        groups = (group for path in self.apart_files for group in read_groups(path, **reading))
+        return replace(
+            base,
+            min_score=base.min_score if self.min_score is None else self.min_score,
+            banned=base.banned.union(map(self.fold, self.ban), listed),
+            allow_repeats=base.allow_repeats or self.allow_repeats,
+            max_below=tuple(dict([*base.max_below, *map(_limit, self.max_below)]).items()),
+            max_shared=self.max_shared or base.max_shared,
+            apart=(*base.apart, *groups),
+            pangram=self._pangram() or base.pangram,
+        )
+
+    def _pangram(self) -> str:
+        if self.pangram_letters is not None:
+            return self.fold(self.pangram_letters)
+        if not self.pangram:
+            return ""
+        alphabet = self.words.alphabet
+        if alphabet and not set(alphabet) & set(ascii_uppercase):
+            return "".join(filter(str.isalpha, alphabet))
+        return self.fold(ascii_uppercase + "".join(filter(str.isalpha, self.keep_letters)))
+
+    def fold(self, written: str) -> str:
+        return word_of(written, self.keep_letters)
+
+    def problem(self, grid: Grid) -> Problem:
+        return Problem(grid, self.words, self.requirements)
+
+
+def score_of(text: str) -> float | None:
+    try:
+        return score if math.isfinite(score := float(text)) else None
+    except ValueError:
+        return None
+
+
+def _limit(text: str) -> tuple[float, int]:
+    written, _, most = text.partition(":")
+    if (score := score_of(written)) is None or not most.strip().isdecimal() or len(most) > 9:
+        raise InputError(f"--max-below takes SCORE:K, such as 50:3, not {text!r}")
+    return score, int(most)
+
+
+WORDS = Argument(["paths"], metavar="[WORDS]...", nargs=-1)
+WORD_OPTIONS = (
+    Option(["--charset"], default="utf-8", metavar="NAME", help="The encoding of text files, if not UTF-8."),
+    Option(["--keep-letters"], default="", metavar="ÅÄÖ", help="Letters or digits that take a cell as is."),
+    Option(["--min-score"], type=float, metavar="N", help="Use no word that scores less."),
+    Option(["--max-below"], multiple=True, metavar="SCORE:K", help="At most K entries may score less."),
+    Option(["--ban"], multiple=True, metavar="WORD", help="Do not use this word. Repeatable."),
+    Option(["--ban-file", "ban_files"], multiple=True, metavar="FILE", help="Use no word of this list."),
+    Option(["--allow-repeats"], is_flag=True, help="Let an entry appear twice."),
+    Option(["--max-shared"], type=IntRange(1), metavar="N", help="No two entries share a longer run."),
+    Option(
+        ["--apart", "apart_files"], multiple=True, metavar="FILE", help="Use one word of each line at most."
+    ),
+    Option(["--pangram"], is_flag=True, help="Use every letter of the alphabet."),
+    Option(["--pangram-letters"], metavar="LETTERS", help="Use each of these letters."),
+)
+
+lexicon_options = bundle("lexicon", Lexicon, WORDS, *WORD_OPTIONS)

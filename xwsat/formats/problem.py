@@ -1,0 +1,197 @@
+"""The problem file: a grid, its words, its rules and perhaps its known answer, in TOML. See docs/rules.md."""
+
+import gzip
+import os
+import tomllib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xwsat import files
+from xwsat.errors import InputError, warn
+from xwsat.formats.grid_text import grid_rows, parse_grid
+from xwsat.formats.problem_rules import Section, read_rules, write_rules
+from xwsat.formats.word_list import read_words
+from xwsat.formats.word_list.sources import BUILT_IN, DOWNLOADS, Source, read_sources
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.letters import fold
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+
+VERSION = 1
+MAX_BYTES = 128 << 20
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str  # "filled" or "unfillable"
+    how: str = ""  # how this is known
+    count: int | None = None  # of the fills
+    best_by: str | None = None  # a measure of `--best-by`
+    objective: float | None = None  # the best value by that measure
+
+    def __post_init__(self) -> None:
+        if self.status not in ("filled", "unfillable"):
+            raise InputError(f"an answer's status is 'filled' or 'unfillable', not {self.status!r}")
+        if self.count is not None and (self.count < 0 or (self.count > 0) != (self.status == "filled")):
+            raise InputError(f"an answer's count of {self.count} contradicts its status")
+        if (self.best_by is None) != (self.objective is None):
+            raise InputError("an answer's objective and best_by go together")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemFile:
+    """The word lists are read only when `problem` or `words` is asked for."""
+
+    source: str
+    title: str
+    answer: Answer | None
+    grid: Grid
+    requirements: Requirements
+    keep_letters: str
+    word_lists: tuple[str, ...]
+    inline_words: str | None
+
+    @cached_property
+    def problem(self) -> Problem:
+        words = self.words()
+        try:
+            return Problem(self.grid, words, self.requirements)
+        except InputError as error:
+            raise InputError(f"{self.source}: {error}") from None
+
+    def words(self, more: Sequence[files.PathLike] = (), charset: str = "utf-8") -> WordList:
+        """The file's lists, its own words and `more` lists, merged; with none, the built-in list."""
+        paths = [*self.word_lists, *more]
+        if self.inline_words is None or (paths and not self.inline_words.strip()):
+            return read_words(paths, charset=charset, keep_letters=self.keep_letters)
+        if not self.inline_words.strip():
+            return WordList("", {})
+        from xwsat.formats.word_list.merge import parse
+
+        sources = read_sources(paths, charset) if paths else []
+        sources.insert(
+            len(self.word_lists), Source(f"{self.source}: words", self.inline_words.encode(), "utf-8")
+        )
+        parsed = parse(sources, self.keep_letters)
+        for source, messages in zip(sources, parsed.warnings, strict=True):
+            for message in messages:
+                warn(f"{source.name}: {message}")
+        return parsed.words
+
+
+def read_problem(path: files.PathLike, *, keep_letters: str = "") -> ProblemFile:
+    """`keep_letters` are kept as well as those that the file names."""
+    text = files.decode(files.read_bytes(path, MAX_BYTES), path)
+    try:
+        return _read(Section(tomllib.loads(text)), Path(path), keep_letters)
+    except (InputError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{path}: {error}") from None
+    except (RecursionError, ValueError, OverflowError):
+        raise InputError(f"{path}: a value is too large, or nested too deeply") from None
+
+
+def _read(top: Section, path: Path, keep_letters: str) -> ProblemFile:
+    version = top.take("version", int)
+    if version is None:
+        raise InputError(f"a problem file starts with version = {VERSION}")
+    if version != VERSION:
+        raise InputError(f"the file has version {version}, and this xwsat reads version {VERSION}")
+    keep_letters += top.take("keep_letters", str) or ""
+    title, drawing, inline = top.take("title", str), top.take_lines("grid"), top.take_lines("words")
+    wrap, overhang = top.take("wrap", bool), top.take("overhang", int)
+    lists, rules, known = top.take_list("word_lists", str), top.section("rules"), top.section("answer")
+    top.finish()
+    if drawing is None:
+        raise InputError("there is no grid")
+    grid = parse_grid(drawing, source="grid", keep_letters=keep_letters)
+    grid = replace(grid, wrap=bool(wrap), overhang=overhang or 0)
+    return ProblemFile(
+        source=os.fspath(path),
+        title=title or "",
+        answer=_answer(known) if known else None,
+        grid=grid,
+        requirements=read_rules(rules, grid, keep_letters),
+        keep_letters=keep_letters,
+        word_lists=tuple(_beside(path, name) for name in lists),
+        inline_words=inline,
+    )
+
+
+def _beside(path: Path, name: str) -> str:
+    if "\0" in name:
+        raise InputError(f"word_lists: {name!r} is not a file's name")
+    named = name in (BUILT_IN, *DOWNLOADS) and not (path.parent / name).is_file()
+    return name if named else os.fspath(path.parent / name)
+
+
+def _answer(known: Section) -> Answer:
+    status, how, count = known.take("status", str), known.take("how", str), known.take("count", int)
+    best_by, objective = known.take("best_by", str), known.take("objective", float)
+    known.finish()
+    return Answer(
+        status or ("unfillable" if count == 0 else "filled" if count else ""),
+        how or "",
+        count,
+        best_by,
+        objective,
+    )
+
+
+def write_problem(
+    problem: Problem,
+    path: files.PathLike,
+    *,
+    title: str = "",
+    answer: Answer | None = None,
+    words_file: str | None = None,
+) -> None:
+    """Writes all that decides the problem's fills; the same problem gives the same bytes.
+
+    With `words_file`, the words go in a file of that name beside this one, gzipped if it ends in `.gz`.
+    """
+    import tomli_w
+
+    grid, words = problem.grid, _words_text(problem.words)
+    keys: dict[str, Any] = {
+        "version": VERSION,
+        "title": title,
+        "keep_letters": _kept_letters(problem),
+        "wrap": grid.wrap,
+        "overhang": grid.overhang,
+        "grid": "".join(f"{row}\n" for row in grid_rows(grid)),
+    }
+    keys = {key: value for key, value in keys.items() if value}
+    if words_file and words:
+        data = words.encode()
+        packed = gzip.compress(data, compresslevel=6, mtime=0) if words_file.endswith(".gz") else data
+        files.write_bytes(Path(path).parent / words_file, packed)
+        keys["word_lists"] = [words_file]
+    else:
+        keys["words"] = words
+    if rules := write_rules(problem.requirements):
+        keys["rules"] = rules
+    if answer:
+        keys["answer"] = {key: value for key, value in asdict(answer).items() if value not in (None, "")}
+    files.write_bytes(path, tomli_w.dumps(keys, multiline_strings=True).encode())
+
+
+def _words_text(words: WordList) -> str:
+    scores = {score for each in words.by_length.values() for score in np.unique(each.scores).tolist()}
+    shown = {score: np.format_float_positional(score, trim="-") for score in scores}
+    return "".join(f"{word};{shown[score]}\n" for word, score in sorted(words.items()))
+
+
+def _kept_letters(problem: Problem) -> str:
+    """The letters that would not read back as themselves."""
+    rules = problem.requirements
+    letters = {*problem.words.alphabet, *rules.pangram}
+    letters.update(*(cell.letters + cell.choices for _, cell in problem.grid.cells()))
+    letters.update(*rules.theme_words, *rules.banned, *(word for group in rules.apart for word in group))
+    letters.update(*(set(pattern) - set("?*[!-]") for _, pattern in rules.patterns))
+    return "".join(sorted(letter for letter in letters if fold(letter) != letter))

@@ -1,0 +1,70 @@
+"""The text that rules are written in: words, slot patterns, and files of words to keep apart."""
+
+import re
+from collections.abc import Iterator
+
+from xwsat import files
+from xwsat.errors import InputError
+from xwsat.puzzle.letters import fold
+
+MAX_BYTES = 4 << 20
+
+
+def word_of(written: str, keep_letters: str = "") -> str:
+    if not (word := fold(written, keep_letters)):
+        digits = "".join(sorted({each for each in written if each.isdigit()}))
+        hint = f"; --keep-letters {digits} lets digits take cells" if digits else ""
+        raise InputError(f"{written[:60]!r} cannot be written in a grid{hint}")
+    return word
+
+
+def pattern_of(written: str, keep_letters: str = "") -> str:
+    """A user's pattern for one entry, as `fnmatch` reads it."""
+    pattern = ""
+    for token in re.findall(r"\[[^\[\]]*\]|\S", written):
+        if token in "?._*":
+            pattern += "*" if token == "*" else "?"
+        elif token in ("[", "]", "[]", "[^]", "[!]"):
+            raise InputError(f"the pattern {written!r} has a bracket that encloses nothing")
+        elif token[0] == "[":
+            inner = re.sub(r"[\s,]", "", token[1:-1])
+            parts = [word_of(part, keep_letters) for part in inner.lstrip("^!").split("-")]
+            pattern += f"[{'!' * inner.startswith(('^', '!'))}{'-'.join(parts)}]"
+        else:
+            pattern += word_of(token, keep_letters)
+    if not pattern:
+        raise InputError(
+            "a pattern is letters, ? for any one, * for any run, and [ABC] or [^ABC] for a choice"
+        )
+    return pattern
+
+
+def numbered_lines(path: files.PathLike, charset: str) -> Iterator[tuple[int, str]]:
+    """The lines of a small text file that are neither blank nor comments."""
+    text = files.decode(files.read_bytes(path, MAX_BYTES), path, charset)
+    if "\0" in text:
+        raise InputError(f"{path}: not {charset} text; name its encoding with --charset (utf-16-le, say)")
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.strip(' \t,;"\xa0') and not re.match(r"\s*(#|//)", line):
+            yield number, line.strip()
+
+
+def read_groups(
+    path: files.PathLike, *, charset: str = "utf-8", keep_letters: str = ""
+) -> tuple[frozenset[str], ...]:
+    """A group of words a line, parted by commas, semicolons or tabs; or, on a line with none, by spaces."""
+    groups = []
+    for number, line in numbered_lines(path, charset):
+        fields = re.split(r"[,;\t|]", line) if re.search(r"[,;\t|]", line.strip(",;")) else line.split()
+        try:
+            groups.append(group_of([field for field in fields if field.strip(' ",;')], keep_letters))
+        except InputError as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+    return tuple(groups)
+
+
+def group_of(written: list[str], keep_letters: str = "") -> frozenset[str]:
+    group = frozenset(word_of(each.strip(), keep_letters) for each in written)
+    if len(group) < 2:
+        raise InputError("a group to keep apart needs two different words or more, such as EAT, ATE")
+    return group

@@ -1,0 +1,96 @@
+"""Theme files: a word or phrase a line, `!` before one that is required, and perhaps a weight after it."""
+
+import csv
+import re
+from collections.abc import Iterable
+
+from xwsat import files
+from xwsat.errors import InputError, warn
+from xwsat.formats.rule_text import numbered_lines, word_of
+from xwsat.puzzle.letters import fold
+from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
+
+_NUMBER = r"[-+]?\d[\d.,]*"
+_HEADER = re.compile(r"\W*[\w ]+\W*[;,\t|]\W*(weight|score|points|value|required)s?\b.*", re.IGNORECASE)
+
+
+def read_theme(
+    path: files.PathLike, *, charset: str = "utf-8", keep_letters: str = ""
+) -> tuple[ThemeWord, ...]:
+    """The theme's words, in order. One that no grid can hold is skipped with a warning, unless required."""
+    theme: list[ThemeWord] = []
+    weighted: dict[str, int] = {}
+    skipped = []
+    for number, line in numbered_lines(path, charset):
+        if not theme and _HEADER.fullmatch(line) and not re.search(r"\d|;\s*required\s*$", line):
+            continue
+        try:
+            written, weight, required = _parse(line, keep_letters)
+            if required or fold(written, keep_letters):
+                theme.append(ThemeWord(word_of(written, keep_letters), required=required))
+                weighted |= {} if weight is None else {theme[-1].word: weight}
+            else:
+                skipped.append(f"line {number} {written[:40]!r}")
+        except InputError as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+    if skipped:
+        more = f" and {len(skipped) - 5} more" if len(skipped) > 5 else ""
+        warn(
+            f"{path}: skipped for a digit or symbol that takes no cell: {', '.join(skipped[:5])}{more} "
+            "(a weight follows a semicolon; --keep-letters lets digits take cells)"
+        )
+    if not theme:
+        raise InputError(f"{path}: holds no theme words")
+    return merged(ThemeWord(each.word, weighted.get(each.word, 1), each.required) for each in theme)
+
+
+def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
+    """Each word once: with its last weight, and required if it ever was."""
+    words: dict[str, ThemeWord] = {}
+    for each in theme:
+        words[each.word] = ThemeWord(
+            each.word, each.weight, each.required or words.get(each.word, each).required
+        )
+    return tuple(words.values())
+
+
+def _parse(line: str, keep_letters: str) -> tuple[str, int | None, bool]:
+    """A line's phrase, its weight if it has one, and whether it is required."""
+    written, *fields = _fields(line, keep_letters)
+    weight, required = None, written.startswith("!")
+    for field in fields:
+        if field.lower() in ("!", "required"):
+            required = True
+        elif weight is None and (whole := re.fullmatch(r"\+?(\d{1,7})(?:[.,]00?)?", field)):
+            weight = int(whole[1])
+        elif field and (weight is None or re.fullmatch(_NUMBER, field)):
+            raise InputError(
+                f"{field[:40]!r} is neither a weight (one whole number, 0 or more) nor 'required'; "
+                "put each theme word on a line of its own"
+            )
+    if weight is not None and weight > MAX_WEIGHT:
+        raise InputError(f"a weight is at most {MAX_WEIGHT:,}")
+    return written.removeprefix("!").strip(), weight, required
+
+
+def _fields(line: str, keep_letters: str) -> list[str]:
+    separator = next((each for each in ";\t|" if each in line), ",")
+    try:
+        fields = [
+            each.strip() for each in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        ]
+    except csv.Error as error:
+        raise InputError(str(error)) from None
+    while len(fields) > 1 and not fields[0]:
+        del fields[0]
+    if separator != ",":
+        return fields
+    # A phrase may hold commas, so it runs up to the first field that cannot be a part of it.
+    ends = (
+        index
+        for index, field in enumerate(fields[1:], 1)
+        if field.lower() in ("!", "required")
+        or (re.fullmatch(_NUMBER, field) and not fold(field, keep_letters))
+    )
+    end = next(ends, len(fields))
+    return [", ".join(fields[:end]), *fields[end:]]
