@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +16,7 @@ HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
 CACHE_VERSION = 1
 MAX_TOKENS = 128
 BATCH = 128
+BLOCK = 900  # texts in one query; an old SQLite takes 999 values
 
 Vectors = NDArray[np.float32]
 
@@ -26,7 +27,9 @@ def _model_files(folder: str | None) -> tuple[Path, Path]:
         return _from_hub("onnx/model.onnx"), _from_hub("tokenizer.json")
     networks = [path for name in ("model.onnx", "onnx/model.onnx") if (path := Path(folder, name)).is_file()]
     if not networks or not (tokenizer := Path(folder, "tokenizer.json")).is_file():
-        raise InputError(f"{folder}: a model's folder holds tokenizer.json, and model.onnx or onnx/model.onnx")
+        raise InputError(
+            f"{folder}: a model's folder holds tokenizer.json, and model.onnx or onnx/model.onnx"
+        )
     return networks[0], tokenizer
 
 
@@ -70,7 +73,9 @@ class Embedder:
         for index, ids in enumerate(tokens):
             by_count.setdefault(len(ids), []).append(index)
         # Texts of one token count go together, so that no work is spent on padding.
-        batches = [group[at : at + BATCH] for group in by_count.values() for at in range(0, len(group), BATCH)]
+        batches = [
+            group[at : at + BATCH] for group in by_count.values() for at in range(0, len(group), BATCH)
+        ]
         means = np.concatenate([self._run([tokens[index] for index in batch]) for batch in batches])
         vectors: Vectors = means[np.argsort(np.concatenate(batches))]
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
@@ -86,23 +91,20 @@ class Embedder:
             raise InputError(f"{self._name}: not a model that embeds text: {error}") from None
         return np.asarray(states.mean(axis=1) if states.ndim == 3 else states, np.float32)
 
-    def cached(self, texts: Sequence[str]) -> Generator[int, None, Vectors]:
-        """Returns `embed(texts)`, and on the way yields how many are done. An interrupted run loses little."""
+    def cached(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        """`embed(texts)`, a block at a time. Each is stored at once, so an interrupted run loses little."""
         try:
             self._cache.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._cache, timeout=60)) as store:
                 store.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
-                blobs = []
-                for start in range(0, len(texts), 4 * BATCH):
-                    blobs.append(self._through(store, texts[start : start + 4 * BATCH]))
-                    yield min(len(texts), start + 4 * BATCH)
+                for start in range(0, len(texts), BLOCK):
+                    yield self._through(store, texts[start : start + BLOCK])
         except (OSError, sqlite3.Error) as error:
             raise InputError(
                 f"{self._cache}: {error}; delete it, or set XDG_CACHE_HOME to a folder that can be written"
             ) from None
-        return np.frombuffer(b"".join(blobs), np.float16).reshape(len(texts), -1).astype(np.float32)
 
-    def _through(self, store: sqlite3.Connection, texts: Sequence[str]) -> bytes:
+    def _through(self, store: sqlite3.Connection, texts: Sequence[str]) -> Vectors:
         marks = ",".join("?" * len(texts))
         known = dict(store.execute(f"SELECT text, vector FROM vectors WHERE text IN ({marks})", texts))
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
@@ -110,4 +112,5 @@ class Embedder:
             with store:
                 store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made.items())
             known |= made
-        return b"".join(known[text] for text in texts)
+        halves = np.frombuffer(b"".join(known[text] for text in texts), np.float16)
+        return halves.reshape(len(texts), -1).astype(np.float32)

@@ -58,7 +58,8 @@ def _stems(word: str) -> frozenset[str]:
     return frozenset(once | twice | {re.sub("MEN$", "MAN", word)})
 
 
-def _words(text: str) -> list[str]:
+def clue_words(text: str) -> list[str]:
+    """The words of a text, folded."""
     runs = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text))
     return [fold(run) or run.upper() for run in runs]
 
@@ -71,7 +72,7 @@ def _is_part(part: str, whole: str) -> bool:
 
 def gives_away(clue: str, answer: str) -> bool:
     """Whether the clue holds the answer, its stem, or a word of it. A phrase may be written with its spaces."""
-    parts, words = _words(answer), _words(clue)
+    parts, words = clue_words(answer), clue_words(clue)
     whole = "".join(parts)
     for start in range(len(words)):
         joined = ""

@@ -54,8 +54,24 @@ def _wordings(sense: Sense) -> Iterator[tuple[float, str]]:
         yield -FOR_A_BROADER_TERM, f"{sense.kind} in a certain way"
 
 
+def _merit(sense: Sense) -> float:
+    return math.log1p(sense.uses) - PER_RANK * sense.rank - FOR_A_NAME * (not sense.spelling.islower())
+
+
+def _inflected_senses(word: str) -> Iterator[tuple[Sense, Form]]:
+    for base, part, form in readings(word):
+        # Spelling alone would take OFFER for "more off", so a noun or verb is never read as a comparison.
+        if part != "a" or not (senses(word, "n") or senses(word, "v")):
+            yield from ((sense, form) for sense in senses(base, part))
+
+
+def _best(word: str, rated: list[tuple[float, str]], limit: int) -> list[str]:
+    ranked = (text for _, text in sorted(rated, key=lambda each: -each[0]) if text)
+    return list(dict.fromkeys([*_written().get(word, ()), *ranked]))[:limit]
+
+
 def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, str]]:
-    merit = math.log1p(sense.uses) - PER_RANK * sense.rank - FOR_A_NAME * (not sense.spelling.islower())
+    merit = _merit(sense)
     for bonus, text in _wordings(sense):
         if not text or gives_away(text, sense.spelling):
             continue
@@ -72,14 +88,9 @@ def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, 
 def suggestions(word: str, limit: int = 8) -> list[str]:
     """Clues for a word, best first, without enumerations. None gives the word away, and there may be none."""
     word = fold(word) or ""
-    own = senses(word)
-    rated = [clue for sense in own for clue in _clues(word, sense, None)]
-    for base, part, form in readings(word):
-        # Spelling alone would take OFFER for "more off"; a comparison that has senses of its own is left out.
-        if not (part == "a" and any(sense.part != "a" for sense in own)):
-            rated += (clue for sense in senses(base, part) for clue in _clues(word, sense, form))
-    ranked = (clue for _, clue in sorted(rated, key=lambda each: -each[0]))
-    return list(dict.fromkeys([*_written().get(word, ()), *ranked]))[:limit]
+    rated = [clue for sense in senses(word) for clue in _clues(word, sense, None)]
+    rated += (clue for sense, form in _inflected_senses(word) for clue in _clues(word, sense, form))
+    return _best(word, rated, limit)
 
 
 def spelling(word: str) -> str:
@@ -94,3 +105,10 @@ def spelling(word: str) -> str:
             if word.startswith(folded := fold(head) or ""):
                 forms.append(head + word.removeprefix(folded))
     return min(forms, key=lambda form: len(re.findall("[ -]", form)), default=word)
+
+
+def definitions(word: str, limit: int = 3) -> list[str]:
+    """What a folded word or its headword most often means. Unlike a clue, a definition may hold the word."""
+    rated = [(_merit(sense), sense.definition) for sense in senses(word)]
+    rated += ((_merit(sense) - FOR_AN_INFLECTION, sense.definition) for sense, _ in _inflected_senses(word))
+    return _best(word, rated, limit)

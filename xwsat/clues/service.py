@@ -199,10 +199,10 @@ def _advice(status: int) -> str:
 
 
 def _brief(text: str) -> str:
-    return _plain(_hide_key(text))[:MAX_MESSAGE]
+    return plain(_hide_key(text))[:MAX_MESSAGE]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """One line, with no control characters to upset a terminal or a puzzle file."""
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
@@ -216,4 +216,4 @@ def _lines(body: str) -> list[str]:
             lines.pop()
     except (ValueError, LookupError, TypeError, AttributeError):
         return []
-    return [plain for line in lines if (plain := _plain(line))]
+    return [text for line in lines if (text := plain(line))]
