@@ -1,30 +1,120 @@
-"""Files to puzzles and back, one module a format."""
+"""Files to puzzles and back, one module a format.
+
+A format's module is imported only when it is used. It defines `render(puzzle) -> bytes` and, if
+it can be read, `parse(data, reading) -> Puzzle`.
+"""
 
 import os
 import re
+from importlib import import_module
+from pathlib import Path
 
 from xwsat import files
-from xwsat.formats import grid_text
+from xwsat.errors import InputError, warn
+from xwsat.formats.reading import Reading
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.puzzle import Puzzle
 
 MAX_PUZZLE_BYTES = 16 << 20
 
+_PUZZLES = {
+    ".txt": "text",
+    ".grid": "text",
+    ".csv": "sheet",
+    ".puz": "across_lite",
+    ".ipuz": "ipuz",
+    ".jpz": "jpz",
+    ".xd": "xd",
+}
+_PICTURES = {".svg": "pictures.svg", ".png": "pictures.png", ".pdf": "pictures.pdf"}
+_WRITERS = _PUZZLES | _PICTURES | {".html": "page"}
+WRITABLE = tuple(_WRITERS)
+
+# How each format starts, for stdin and for names that do not say.
+_SIGNATURES = {
+    "across_lite": rb"(?s)..ACROSS&DOWN\0|\s*<ACROSS PUZZLE",
+    "jpz": rb"PK\x03\x04|\s*<(\?xml|crossword-compiler)",
+    "ipuz": rb'\s*(ipuz\()?\s*\{\s*"',
+    "xd": rb"(?i)\s*## (metadata|grid)\s",
+}
+
 
 def read_puzzle(
-    path: files.PathLike, *, block: str | None = None, charset: str = "utf-8", keep_letters: str = ""
+    path: files.PathLike,
+    *,
+    block: str | None = None,
+    charset: str = "utf-8",
+    keep_letters: str = "",
+    verbatim: bool = False,
 ) -> Puzzle:
-    """The puzzle in a file. `-` reads stdin, and `5x7` stands for an open grid of 5 rows."""
-    if size := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", os.fspath(path)):
+    """The puzzle in a file. `-` reads stdin, and `5x7` stands for an open grid of 5 rows.
+
+    Letters fold as those of a word list do, unless `verbatim` keeps a puzzle file's as they are.
+    """
+    name = os.fspath(path)
+    if size := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", name):
         return Puzzle(Grid.open(int(size[1]), int(size[2])))
-    text = files.decode(files.read_bytes(path, MAX_PUZZLE_BYTES), path, charset)
-    return Puzzle(grid_text.parse_grid(text, source=str(path), block=block, keep_letters=keep_letters))
+    data = files.read_bytes(path, MAX_PUZZLE_BYTES)
+    name = "stdin" if name == "-" else name
+    return parse_puzzle(
+        data, name, block=block, charset=charset, keep_letters=keep_letters, verbatim=verbatim
+    )
+
+
+def parse_puzzle(
+    data: bytes,
+    name: str,
+    *,
+    block: str | None = None,
+    charset: str = "utf-8",
+    keep_letters: str = "",
+    verbatim: bool = False,
+) -> Puzzle:
+    """The puzzle in a file's content. `name` gives the format and heads messages; no file is opened."""
+    extension = Path(name).suffix.lower()
+    if len(data) > MAX_PUZZLE_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_PUZZLE_BYTES:,} bytes")
+    if extension in _WRITERS and extension not in _PUZZLES:
+        raise InputError(f"{name}: {extension} files are written but not read")
+    module = _PUZZLES.get(extension, "text")
+    if module in ("text", "sheet"):
+        start = data[:200].removeprefix(b"\xef\xbb\xbf")
+        module = next((each for each, sign in _SIGNATURES.items() if re.match(sign, start)), "text")
+    reading = Reading(name, block, charset, keep_letters, verbatim)
+    puzzle: Puzzle = import_module(f"xwsat.formats.{module}").parse(data, reading)
+    return puzzle
 
 
 def check_writable(path: files.PathLike) -> None:
     """Refuses, before any long work, a path that `write_puzzle` would refuse."""
+    target = Path(path)
+    if target.suffix.lower() not in _WRITERS:
+        raise InputError(f"cannot write {path}: its extension must be one of {' '.join(WRITABLE)}")
+    try:
+        folder = target.resolve().parent
+        if not folder.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is read-only")
+
+
+def render_puzzle(puzzle: Puzzle, extension: str, solved: bool = True) -> bytes:
+    """The content of a file with this extension. Pictures show letters only if `solved`."""
+    extension = "." + extension.lower().removeprefix(".")
+    if extension not in _WRITERS:
+        raise InputError(f"unknown format {extension}: choose from {' '.join(WRITABLE)}")
+    if not solved and extension in _PUZZLES:
+        warn(f"only a picture can be blank: the {extension} file holds the letters")
+    render = import_module(f"xwsat.formats.{_WRITERS[extension]}").render
+    data: bytes = render(puzzle, solved) if extension in _PICTURES else render(puzzle)
+    return data
 
 
 def write_puzzle(puzzle: Puzzle, path: files.PathLike, *, solved: bool = True) -> None:
     """Writes the format that the extension names. Pictures show letters only if `solved`."""
-    files.write_bytes(path, "".join(row + "\n" for row in grid_text.grid_rows(puzzle.grid)).encode())
+    check_writable(path)
+    files.write_bytes(path, render_puzzle(puzzle, Path(path).suffix, solved))

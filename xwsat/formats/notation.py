@@ -9,7 +9,7 @@ from xwsat.puzzle.letters import fold
 
 MARKS = {**dict.fromkeys("#█■⬛", BLOCK), **dict.fromkeys("._?-·□⬜", EMPTY), "~": VOID}
 BAR_RIGHT, BAR_BELOW = "|", "="
-_RESERVED = {*MARKS, *"|=[](),;/"}
+_RESERVED = {*MARKS, *'|=[](),;/"'}
 
 # Any character is a token, so that a row with a slip in it can still be measured.
 _TOKEN = re.compile(r"(\[[^\[\]]*\]|\([^()]*\)|\S)((?:\s?[|=]){0,2})")

@@ -30,3 +30,8 @@ class Puzzle:
             clues={new: self.clues[was] for new, was in kept.items() if was in self.clues},
             theme_slots=frozenset(new for new, was in kept.items() if was in self.theme_slots),
         )
+
+    def cleared(self) -> "Puzzle":
+        """The puzzle with no letters and no clues, for refilling. Bars, circles and shading stay."""
+        typed = {position: "" for position, cell in self.grid.cells() if cell.letters}
+        return replace(self, grid=self.grid.with_letters(typed), clues={}, theme_slots=frozenset())

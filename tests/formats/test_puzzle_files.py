@@ -1,0 +1,189 @@
+"""What holds for every format: round trips, warnings, and the `convert` command."""
+
+import json
+import random
+import subprocess
+import sys
+import warnings
+from contextlib import suppress
+from dataclasses import replace
+
+import ipuz
+import puz
+import pytest
+
+from tests.puzzles import AWKWARD, FANCY, PLAIN, clued
+from xwsat import InputError, InputWarning, Puzzle, parse_grid
+from xwsat.formats import check_writable, parse_puzzle, render_puzzle
+from xwsat.formats.grid_text import grid_rows
+
+pytestmark = pytest.mark.filterwarnings("error::xwsat.InputWarning")
+
+FULL = [".ipuz", ".jpz", ".xd"]
+
+
+def back(puzzle, extension, **options):
+    return parse_puzzle(render_puzzle(puzzle, extension), f"p{extension}", **options)
+
+
+@pytest.mark.parametrize("extension", [".puz", *FULL])
+@pytest.mark.parametrize(
+    "puzzle",
+    [PLAIN, PLAIN.cleared(), clued("..../...."), clued("CA./.../..T"), clued("A"), clued("1(TWO)/3(FOUR)")],
+)
+def test_round_trip(puzzle, extension):
+    assert back(puzzle, extension) == puzzle
+    assert parse_puzzle(render_puzzle(puzzle, extension), "stdin") == puzzle
+
+
+@pytest.mark.parametrize("extension", FULL)
+def test_bars_voids_and_shading_survive(extension):
+    assert back(FANCY, extension) == FANCY
+
+
+@pytest.mark.parametrize("extension", [".puz", *FULL])
+def test_a_letter_that_is_also_a_formats_mark_survives(extension):
+    puzzle = Puzzle(parse_grid("(#)(.)(-)(_)(?):", keep_letters="#.-_?:"))
+    assert back(puzzle, extension) == puzzle
+
+
+@pytest.mark.parametrize("extension", FULL)
+def test_a_file_as_windows_saves_it(extension):
+    data = b"\xef\xbb\xbf" + render_puzzle(FANCY, extension).replace(b"\n", b"\r\n") + b"\r\n"
+    assert parse_puzzle(data, f"P{extension.upper()}") == FANCY
+
+
+def test_other_libraries_load_what_is_written():
+    file = puz.load(render_puzzle(PLAIN, ".puz"))
+    assert (file.title, file.clue_numbering().across[0].text) == (AWKWARD, AWKWARD)
+    assert (file.solution, file.rebus().get_rebus_solution(0)) == ("COW.XXY0.AB-", "CAT")
+    assert puz.load(render_puzzle(clued("AB", title="Café"), ".puz")).version == b"1.3"
+    document = ipuz.read(render_puzzle(FANCY, ".ipuz").decode())
+    assert document["clues"]["Across"][0] == [
+        1,
+        "A dash — “curly” ‘quotes’, αβγ, Жук and &lt;b&gt;&amp; &amp;amp;",
+    ]
+    assert document["solution"][0] == ["CAT", "O", "W", None]
+
+
+def test_what_puz_cannot_hold_is_named():
+    with pytest.warns(InputWarning, match=r"bars, void cells, shading, the clues .* \(4\)"):
+        puzzle = back(FANCY, ".puz")
+    assert grid_rows(puzzle.grid) == ["(CAT)OW#", "ЖXY0", "#AB.", "#CDE"]
+    assert puzzle.clues["1A"] == AWKWARD
+    assert "4A" not in puzzle.clues
+
+
+@pytest.mark.parametrize("extension", [".txt", ".csv"])
+def test_what_grid_text_cannot_hold_is_named(extension):
+    with pytest.warns(InputWarning) as caught:
+        assert grid_rows(back(FANCY, extension, keep_letters="0").grid) == grid_rows(FANCY.grid)
+    assert [str(each.message) for each in caught] == [
+        "grid text cannot hold, and so leaves out: circles, shading, title, author, copyright, notes, clues",
+        "this grid text reads back only with --keep-letters '0'",
+    ]
+
+
+@pytest.mark.parametrize("extension", [".puz", *FULL])
+def test_choices_and_control_characters_are_named(extension):
+    with pytest.warns(InputWarning, match="letter choices, optional blocks, control characters"):
+        assert back(clued("[AB][.#]", title="a\0\x1b\ud800b"), extension) == clued("..", title="ab")
+
+
+def test_accents_fold_for_filling_and_say_so():
+    puzzle = Puzzle(parse_grid("ÅT", keep_letters="Å"))
+    assert back(puzzle, ".puz", keep_letters="å") == back(puzzle, ".puz", verbatim=True) == puzzle
+    with pytest.warns(InputWarning, match="--keep-letters Å"):
+        assert grid_rows(back(puzzle, ".puz").grid) == ["AT"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("a.doc", "extension must be"), ("a", "extension must be"), ("no/a.puz", "no folder")],
+)
+def test_an_unusable_output_is_refused_up_front(tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        check_writable(tmp_path / name)
+
+
+def test_convert(run, tmp_path):
+    files = {"a.jpz": render_puzzle(FANCY, ".jpz")}
+    done = run("convert", "a.jpz", "-o", "b.XD", "--json", files=files)
+    keys = json.loads(done.stdout)
+    assert (done.stderr, keys["grid"][1], keys["author"]) == ("", "ЖX|Y=0", "Zoë")
+    assert keys["entries"][0] == {"id": "1A", "word": "CATOW", "clue": AWKWARD}
+    assert parse_puzzle((tmp_path / "b.XD").read_bytes(), "b.xd") == FANCY
+    assert run("convert", "b.XD", "--clear").stdout.split() == ["...~", "..|.=.", "#...", "~..."]
+    assert "only a picture" in run("convert", "a.jpz", "-o", "c.xd", "--blank").stderr
+    refused = run("convert", "a.pdf", "-o", "c.xd", files={"a.pdf": "%PDF"})
+    assert (refused.exit_code, refused.stderr) == (2, "error: a.pdf: .pdf files are written but not read\n")
+
+
+def test_a_refilled_entry_loses_its_clue_and_the_others_keep_theirs(run, tmp_path):
+    files = {"a.puz": render_puzzle(clued("CAT/.##/.##", title="T"), ".puz"), "w.txt": "COW\n"}
+    assert run("fill", "a.puz", "w.txt", "--jobs", 1, "-o", "b.ipuz", files=files).exit_code == 0
+    filled = parse_puzzle((tmp_path / "b.ipuz").read_bytes(), "b.ipuz")
+    assert filled == replace(clued("CAT/O##/W##", title="T"), clues={"1A": "Clue for 1A"})
+
+
+def test_reading_grid_text_imports_no_format_library():
+    code = (
+        "import sys; from xwsat.formats import parse_puzzle; parse_puzzle(b'..', 'g.txt');"
+        "print({'puz', 'PIL', 'reportlab', 'fontTools', 'defusedxml'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+SPLICES = [
+    b"",
+    b"\n",
+    b"0",
+    b"-1",
+    b"999",
+    b"null",
+    b"[]",
+    b"{}",
+    b'"x"',
+    b"true",
+    *(bytes([c]) for c in b'#.,"|([<\0\xff'),
+]
+
+
+def mutated(data, rng):
+    for _ in range(rng.randint(1, 3)):
+        start, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
+        splice = rng.choice([rng.choice(SPLICES), data[other : other + rng.randint(1, 20)]])
+        data = data[:start] + splice + data[start + rng.choice([0, 1, 1, len(splice), 12]) :]
+    return data
+
+
+def mutated_json(data, rng):
+    def change(value):
+        if isinstance(value, dict | list) and value and rng.random() < 0.85:
+            key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+            value[key] = change(value[key])
+            return value
+        return rng.choice([None, True, -1, 2.5, "", "#", "\ud800", [], [[]], [1, 2], {}, {"style": "x"}])
+
+    return json.dumps(change(json.loads(data))).encode()
+
+
+@pytest.mark.parametrize(
+    ("extension", "mutate"),
+    [*((each, mutated) for each in (".txt", ".csv", ".puz", *FULL)), (".ipuz", mutated_json)],
+)
+def test_a_damaged_file_is_read_or_refused(extension, mutate, rounds=300):
+    rng, refused = random.Random(extension), 0
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InputWarning)
+        data = render_puzzle(FANCY, extension)
+        for _ in range(rounds):
+            try:
+                puzzle = parse_puzzle(mutate(data, rng), f"p{extension}", keep_letters="0")
+            except InputError as error:
+                assert str(error).startswith(f"p{extension}:")
+                refused += 1
+            else:
+                with suppress(InputError):
+                    render_puzzle(puzzle, rng.choice([".txt", ".puz", *FULL]))
+    assert refused

@@ -1,0 +1,246 @@
+"""Crossword Compiler's `.jpz`: XML, often inside a zip archive."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from xwsat.formats import MAX_PUZZLE_BYTES
+from xwsat.formats.features import EDGES, UNDECIDED, without
+from xwsat.formats.reading import Clue, Reading
+from xwsat.puzzle.grid import MAX_SIDE, Cell, Grid, Position, describe
+from xwsat.puzzle.puzzle import Puzzle
+
+_NAMESPACE = "http://crossword.info/xml/"
+_METADATA = {"title": "title", "author": "creator", "copyright": "copyright", "notes": "description"}
+_MAX_TAGS = 500_000  # several times those of the largest grid
+_MAX_WORD_CELLS = 4 * MAX_SIDE**2
+
+
+def parse(data: bytes, reading: Reading) -> Puzzle:
+    root = _xml(_unzipped(data, reading) if data.startswith(b"PK") else data, reading)
+    puzzle = next(root.iter("rectangular-puzzle"), None)
+    if puzzle is None:
+        raise reading.error("not a Crossword Compiler file: it has no <rectangular-puzzle>")
+    crossword = puzzle.find("crossword")
+    if crossword is None:
+        kind = next((child.tag for child in puzzle if child.find("grid") is not None), "empty")
+        raise reading.error(f"not a crossword: its kind is {kind[:40]!r}")
+    grid, numbers = _grid(crossword, reading)
+    entries = _entries(crossword, reading)
+    clues = reading.match_clues(grid, numbers, entries, listed=any(entry.cells for entry in entries))
+    title, author, copyright, notes = (
+        _plain(puzzle.find(f"metadata/{tag}"), reading)
+        or _plain(root.find(f"applet-settings/{tag}"), reading)
+        for tag in _METADATA.values()
+    )
+    for tag in ("editor", "publisher", "created"):
+        if _plain(puzzle.find(f"metadata/{tag}"), reading):
+            reading.drop("date" if tag == "created" else tag)
+    notes = "\n\n".join(dict.fromkeys(filter(None, (_plain(puzzle.find("instructions"), reading), notes))))
+    return reading.finish(Puzzle(grid, title, author, copyright, notes, clues))
+
+
+def _unzipped(data: bytes, reading: Reading) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [
+                x for x in archive.infolist() if not x.filename.endswith("/") and "__MACOSX" not in x.filename
+            ]
+            puzzles = [x for x in members if x.filename.lower().endswith((".xml", ".jpz"))] or members
+            # The other methods unpack a whole block at once, however little is asked for.
+            usable = len(puzzles) == 1 and puzzles[0].compress_type in (
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            )
+            if usable:
+                with archive.open(puzzles[0]) as member:
+                    data = member.read(MAX_PUZZLE_BYTES + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
+        raise reading.error("a damaged or encrypted zip archive") from None
+    if not usable:
+        raise reading.error("the zip archive must hold one puzzle, stored or deflated")
+    if len(data) > MAX_PUZZLE_BYTES:
+        raise reading.error(f"unzips to more than the limit of {MAX_PUZZLE_BYTES:,} bytes")
+    return data
+
+
+def _xml(data: bytes, reading: Reading) -> Element:
+    if data.count(b"<") > _MAX_TAGS:
+        raise reading.error(f"more than the limit of {_MAX_TAGS:,} XML tags")
+    try:
+        # Crossword Compiler writes this one HTML entity without declaring it.
+        root: Element = fromstring(data.lstrip().replace(b"&nbsp;", b"&#160;"))
+    except DefusedXmlException:
+        raise reading.error("XML entity declarations are not allowed") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise reading.error(f"not well-formed XML: {error}") from None
+    for element in root.iter():  # files in use have the right namespace, a wrong one, or none
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _plain(element: Element | None, reading: Reading) -> str:
+    if element is None:
+        return ""
+    for child in element.iter():
+        # Line ends round a tag, or before an indent, only lay the XML out.
+        child.text, child.tail = (re.sub(r"\n[ \t]+", " ", text or "") for text in (child.text, child.tail))
+        if child.tag == "br":
+            child.text = "\n"
+        elif child is not element and child.tag != "span":
+            reading.drop("bold, italics and other markup")
+    return re.sub("  +", " ", "".join(element.itertext())).strip()
+
+
+def _span(element: Element, name: str, reading: Reading) -> range:
+    """The indexes, from 0, of an attribute such as x="3" or x="3-7"."""
+    found = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", element.get(name, "").strip())
+    if not found:
+        raise reading.error(f"a <{element.tag}> has no usable {name}")
+    first, last = int(found[1]) - 1, int(found[2] or found[1]) - 1
+    return range(first, last + 1) if first <= last else range(first, last - 1, -1)
+
+
+def _positions(element: Element, reading: Reading) -> list[Position]:
+    rows, columns = _span(element, "y", reading), _span(element, "x", reading)
+    if len(rows) * len(columns) > MAX_SIDE:
+        raise reading.error(f"a <{element.tag}> spans more than {MAX_SIDE} cells")
+    return [(r, c) for r in rows for c in columns]
+
+
+def _grid(crossword: Element, reading: Reading) -> tuple[Grid, dict[Position, str]]:
+    table = crossword.find("grid")
+    if table is None:
+        raise reading.error("the <crossword> has no <grid>")
+    height, width = (_span(table, side, reading)[0] + 1 for side in ("height", "width"))
+    reading.check_size(height, width)
+    elements: dict[Position, Element] = {}
+    for element in table.iterfind("cell"):
+        for r, c in _positions(element, reading):
+            if not (0 <= r < height and 0 <= c < width) or (r, c) in elements:
+                raise reading.error(f"the <cell> at {describe((r, c))} is outside the grid, or given twice")
+            elements[r, c] = element
+    cells: dict[Position, Cell] = {}
+    grid = Grid.open(height, width)
+    for (r, c), _ in grid.cells():
+        if (r, c) not in elements:
+            raise reading.error(f"there is no <cell> for {describe((r, c))}")
+        cells[r, c] = _cell(elements[r, c], reading)
+        if _flag(elements[r, c], "left-bar") and c:
+            cells[r, c - 1] = replace(cells[r, c - 1], bar_right=True)
+        if _flag(elements[r, c], "top-bar") and r:
+            cells[r - 1, c] = replace(cells[r - 1, c], bar_below=True)
+    numbers = {at: number for at, element in elements.items() if (number := element.get("number"))}
+    return grid.with_cells(cells), numbers
+
+
+def _flag(element: Element, name: str) -> bool:
+    return element.get(name, "").lower() in ("true", "1")
+
+
+def _cell(element: Element, reading: Reading) -> Cell:
+    kind, letters = element.get("type", "letter"), element.get("solution", "")
+    shape = element.get("background-shape")
+    if element.find("clue") is not None:
+        raise reading.error("an arrowword, with clues inside its cells, is not supported")
+    if kind not in ("letter", "block", "void", "clue"):
+        raise reading.error(f"a <cell> has the unknown type {kind[:40]!r}")
+    block = kind in ("block", "void") or (kind == "clue" and not letters)
+    if not block and (kind == "clue" or _flag(element, "hint")):
+        reading.drop("which letters the solver is given")
+    elif element.get("solve-state"):
+        reading.drop("a solver's progress")
+    if element.find("background-picture") is not None:
+        reading.drop("images")
+    if shape not in (None, "circle") or element.get("top-right-number") or element.find("arrow") is not None:
+        reading.drop("cell styles other than circles, shading and bars")
+    return Cell(
+        block=block,
+        void=kind == "void",
+        letters="" if block else letters,
+        bar_right=_flag(element, "right-bar"),
+        bar_below=_flag(element, "bottom-bar"),
+        circled=shape == "circle",
+        shade=reading.colour(element.get("background-color", "")),
+    )
+
+
+def _entries(crossword: Element, reading: Reading) -> list[Clue]:
+    """Each clue with its word's cells, then the words that have no clue."""
+    words: dict[str, tuple[Position, ...]] = {}
+    room = _MAX_WORD_CELLS
+    for word in crossword.iterfind("word"):
+        cells: list[Position] = []
+        for part in [word] * ("x" in word.attrib) + word.findall("cells"):
+            cells += _positions(part, reading)
+            if len(cells) > room:
+                raise reading.error("its words cover more cells than any grid has")
+        room -= len(cells)
+        words[word.get("id", "")] = tuple(cells)
+    entries, clued = [], set()
+    for listed in crossword.iterfind("clues"):
+        title = listed.find("title")
+        heading = "".join(title.itertext()).strip().capitalize() if title is not None else "Clues"
+        for clue in listed.iterfind("clue"):
+            text, word_id = _plain(clue, reading), clue.get("word", "")
+            if text and (lengths := clue.get("format")):
+                text += f" ({lengths})"
+            if clue.get("citation") or clue.get("hint-url"):
+                reading.drop("hints, images or explanations of clues")
+            # The "See 1" of a linked entry's later part may point to the whole entry's word.
+            repeated = word_id in clued or "is-link" in clue.attrib
+            entries.append(
+                Clue(clue.get("number", ""), heading, text, () if repeated else words.get(word_id, ()))
+            )
+            if not repeated:
+                clued.add(word_id)
+    return entries + [
+        Clue("", "a word", "", cells) for word_id, cells in words.items() if cells and word_id not in clued
+    ]
+
+
+def render(puzzle: Puzzle) -> bytes:
+    puzzle = without(puzzle, (*UNDECIDED, *EDGES), ".jpz")
+    grid = puzzle.grid
+    root = Element("crossword-compiler-applet", xmlns=_NAMESPACE + "crossword-compiler-applet")
+    body = SubElement(root, "rectangular-puzzle", xmlns=_NAMESPACE + "rectangular-puzzle")
+    metadata = SubElement(body, "metadata")
+    for name, tag in _METADATA.items():
+        SubElement(metadata, tag).text = getattr(puzzle, name)
+    crossword = SubElement(body, "crossword")
+    table = SubElement(crossword, "grid", width=str(grid.width), height=str(grid.height))
+    SubElement(table, "grid-look", {"numbering-scheme": "normal"})
+    numbers = {slot.cells[0]: str(slot.number) for slot in grid.slots}
+    for (r, c), cell in grid.cells():
+        attributes = {
+            "x": str(c + 1),
+            "y": str(r + 1),
+            "type": "void" if cell.void else "block" * cell.block,
+            "solution": cell.letters,
+            "number": numbers.get((r, c), ""),
+            "background-shape": "circle" * cell.circled,
+            "background-color": cell.shade,
+            "right-bar": "true" * cell.bar_right,
+            "bottom-bar": "true" * cell.bar_below,
+        }
+        SubElement(table, "cell", {name: value for name, value in attributes.items() if value})
+    for index, slot in enumerate(grid.slots, 1):
+        word = SubElement(crossword, "word", id=str(index))
+        for r, c in slot.cells:
+            SubElement(word, "cells", x=str(c + 1), y=str(r + 1))
+    for heading in ("Across", "Down"):
+        listed = SubElement(crossword, "clues", ordering="normal")
+        SubElement(listed, "title").text = heading
+        for index, slot in enumerate(grid.slots, 1):
+            if slot.direction == heading[0]:
+                clue = SubElement(listed, "clue", word=str(index), number=str(slot.number))
+                clue.text = puzzle.clues.get(slot.id, "")
+    indent(root)
+    data: bytes = tostring(root, "UTF-8", xml_declaration=True)
+    return data + b"\n"

@@ -1,0 +1,29 @@
+"""Grid text as a file."""
+
+from xwsat.errors import warn
+from xwsat.formats.features import EDGES, TEXT, without
+from xwsat.formats.grid_text import grid_rows, parse_grid
+from xwsat.formats.reading import Reading
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.letters import fold
+from xwsat.puzzle.puzzle import Puzzle
+
+
+def parse(data: bytes, reading: Reading) -> Puzzle:
+    text = reading.text(data)
+    return Puzzle(
+        parse_grid(text, source=reading.source, block=reading.block, keep_letters=reading.keep_letters)
+    )
+
+
+def render(puzzle: Puzzle) -> bytes:
+    return "".join(row + "\n" for row in grid_rows(bare_grid(puzzle))).encode()
+
+
+def bare_grid(puzzle: Puzzle) -> Grid:
+    """The part of a puzzle that grid text holds."""
+    grid = without(puzzle, ("circles", "shading", *TEXT, *EDGES), "grid text").grid
+    written = {letter for _, cell in grid.cells() for letter in cell.letters + cell.choices}
+    if special := "".join(sorted(letter for letter in written if fold(letter) != letter)):
+        warn(f"this grid text reads back only with --keep-letters '{special}'")
+    return grid
