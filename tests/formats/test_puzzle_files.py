@@ -90,6 +90,15 @@ def test_choices_and_control_characters_are_named(extension):
         assert back(clued("[AB][.#]", title="a\0\x1b\ud800b"), extension) == clued("..", title="ab")
 
 
+@pytest.mark.parametrize("extension", [".txt", ".puz", *FULL])
+@pytest.mark.parametrize(("rule", "flag"), [("wrap = true", "--wrap"), ("overhang = 1", "--overhang")])
+def test_a_problem_files_edge_rule_is_named(run, extension, rule, flag):
+    problem = f'version = 1\n{rule}\ngrid = "A.#.."'
+    done = run("convert", "p.toml", "-o", f"p{extension}", files={"p.toml": problem})
+    assert flag in done.stderr
+    assert run("convert", f"p{extension}").stdout == "A.#..\n"
+
+
 def test_accents_fold_for_filling_and_say_so():
     puzzle = Puzzle(parse_grid("ÅT", keep_letters="Å"))
     assert back(puzzle, ".puz", keep_letters="å") == back(puzzle, ".puz", verbatim=True) == puzzle

@@ -54,6 +54,11 @@ def read_puzzle(
     name = os.fspath(path)
     if size := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", name):
         return Puzzle(Grid.open(int(size[1]), int(size[2])))
+    if name.lower().endswith(".toml"):
+        from xwsat.formats.problem import read_problem
+
+        file = read_problem(path, keep_letters=keep_letters)
+        return Puzzle(file.grid, title=file.title)
     data = files.read_bytes(path, MAX_PUZZLE_BYTES)
     name = "stdin" if name == "-" else name
     return parse_puzzle(
@@ -76,6 +81,8 @@ def parse_puzzle(
         raise InputError(f"{name}: larger than the limit of {MAX_PUZZLE_BYTES:,} bytes")
     if extension in _WRITERS and extension not in _PUZZLES:
         raise InputError(f"{name}: {extension} files are written but not read")
+    if extension == ".toml":
+        raise InputError(f"{name}: a problem file names other files, so it is read only from its path")
     module = _PUZZLES.get(extension, "text")
     if module in ("text", "sheet"):
         start = data[:200].removeprefix(b"\xef\xbb\xbf")

@@ -38,7 +38,7 @@ def without(puzzle: Puzzle, lacking: Collection[str], form: str) -> Puzzle:
     lost = []
     grid = puzzle.grid
     for rule, name in _EDGE_RULES.items():
-        if rule in lacking and getattr(grid, rule, None):
+        if rule in lacking and getattr(grid, rule):
             lost.append(name)
             grid = Grid(grid.rows)
     for feature, plain in _OF_CELLS.items():

@@ -169,10 +169,10 @@ def _grid(
     if "#" in marks or "." not in marks or marks == {"."}:
         return drawn(EMPTY)
     grids = drawn(EMPTY), drawn(BLOCK)
-    agreed = [
-        sum(1 if _agrees(answers.get(slot.id, ""), grid, slot) else -1 for slot in grid.slots if answers)
-        for grid in grids
-    ]
+    agreed = []
+    for grid in grids:  # the most answers that fit, then the fewest slots without one
+        fits = [_agrees(answers.get(slot.id, ""), grid, slot) for slot in grid.slots if answers]
+        agreed.append((fits.count(True), -fits.count(False)))
     if agreed[0] == agreed[1]:
         warn(f"{reading.source}: '.' is read as an empty cell; if it is a block, add --block .")
     return grids[agreed[1] > agreed[0]]
