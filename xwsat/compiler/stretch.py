@@ -72,7 +72,7 @@ class Stretches:
         every = np.array(templates + others)
         kept = np.flatnonzero((every != _ANYTHING).any(axis=0))
         words = self._pad(tuple(map(tuple, every[:, kept].tolist())))
-        wild = np.isin(every, (_ANYTHING, _SOME_LETTER)).any(axis=0)
+        wild = [bool({_ANYTHING, _SOME_LETTER} & set(column)) for column in every.T.tolist()]
         scope = tuple(self._proxy(variables[i], origin) if wild[i] else variables[i] for i in kept.tolist())
         model.add(table := Table(model.variable(len(words.rows), slot.id), scope, words.rows, origin))
 
