@@ -7,23 +7,21 @@ import numpy as np
 from xwsat.encode.cnf import Cnf
 from xwsat.model.constraints import Ints
 
-# An alphabet stays below this, so that letters need no auxiliary variables.
-PAIRWISE_UP_TO = 40
+# Beyond this many literals, a sequential counter. With `auto` an alphabet needs no auxiliary variables;
+# `compact` takes whichever has fewer clauses.
+_PAIRWISE_UP_TO = {"auto": 40, "compact": 5}
 
 
 def at_most_one(cnf: Cnf, literals: Ints, encoder: str = "auto") -> None:
-    """`auto` is pairwise for a few literals, else the sequential counter."""
-    if encoder == "auto":
-        (_pairwise if len(literals) <= PAIRWISE_UP_TO else _counter)(cnf, literals)
-    elif encoder == "compact":
-        at_most_one_a_row(cnf, literals[None])
+    at_most_one_a_row(cnf, literals[None], encoder)
+
+
+def at_most_one_a_row(cnf: Cnf, literals: Ints, encoder: str = "compact") -> None:
+    if encoder in _PAIRWISE_UP_TO:
+        (_pairwise if literals.shape[1] <= _PAIRWISE_UP_TO[encoder] else _counter)(cnf, literals)
     else:
-        at_most(cnf, literals.tolist(), 1, encoder)
-
-
-def at_most_one_a_row(cnf: Cnf, literals: Ints) -> None:
-    """Pairwise or the sequential counter, whichever has fewer clauses."""
-    (_pairwise if literals.shape[1] <= 5 else _counter)(cnf, literals)
+        for row in literals.tolist():
+            at_most(cnf, row, 1, encoder)
 
 
 @cache

@@ -11,8 +11,9 @@ import numpy as np
 
 from xwsat.encode import linear
 from xwsat.encode.arrays import places_in, shared_places
-from xwsat.encode.cardinality import at_most, at_most_one
-from xwsat.encode.cnf import FALSE, TRUE, Cnf, Truth, truth
+from xwsat.encode.cardinality import at_most
+from xwsat.encode.cnf import FALSE, TRUE, Cnf, truth
+from xwsat.encode.letters import Letters
 from xwsat.encode.recipe import Recipe, encoding
 from xwsat.encode.relation import Relation
 from xwsat.encode.spelt import SpeltRow
@@ -48,27 +49,39 @@ class Formula:
         self._table_encoding = encoding("sat", "tables", recipe.tables)
         self._unique_encoding = encoding("sat", "unique", recipe.unique)
         self._row_variables: bool = getattr(self._table_encoding, "ROW_VARIABLES", False)
-        self._binary: bool = getattr(self._table_encoding, "BINARY_LETTERS", False)
         self._random = np.random.default_rng(seed) if seed else None
         self._distincts: list[Distinct] = []
         self._declared: dict[int, OneHot | Bits] = {}
         self._spelt: dict[int, SpeltRow] = {}
         self._cut_off = self._private_letters() if recipe.crossed_only else {}
-        self._index_letters()
-        for variable in range(len(model.sizes)):
-            if variable in self.tables:
-                self._declare_row(self.tables[variable])
-            elif variable not in self._cut_off:
-                self.declare_letters([variable])
+        self._declare_all()
         for constraint in model.constraints:
             self.add(constraint)
+
+    def _declare_all(self) -> None:
+        binary = getattr(self._table_encoding, "BINARY_LETTERS", False)
+        self.letters = Letters(self.cnf, self.model.sizes, self.domains, self.tables.values(), binary)
+        self._places = {
+            row: self.letters.places(table.scope, table.rows.take(self.domains[row], axis=0))
+            for row, table in self.tables.items()
+        }
+        later = set(self._cut_off)
+        if self.recipe.used_letters_only and self._row_variables and not binary:
+            tables = zip(self.tables.values(), self._places.values(), strict=True)
+            self.letters.declare_used(tables, self._cut_off, self.recipe.at_most_one)
+            later.update(variable for variable in self.letters.variables if len(self.domains[variable]))
+        for variable in range(len(self.domains)):
+            if variable in self.tables:
+                self._declare_row(self.tables[variable])
+            elif variable not in later:
+                self.declare_letters([variable])
 
     def _private_letters(self) -> dict[int, int]:
         """Each letter that only one table depends on, with that table's row variable."""
         uses = Counter(variable for table in self.tables.values() for variable in table.scope)
         for constraint in self.model.constraints:
             if isinstance(constraint, Clause):
-                if not any(self._constant(each) == TRUE for each in constraint.literals):
+                if not any(map(self._holds, constraint.literals)):
                     uses.update(constraint.variables)
             elif not isinstance(constraint, Table):
                 uses.update(constraint.variables)
@@ -80,45 +93,30 @@ class Formula:
             private |= dict.fromkeys(own[len(own) == len(table.scope) :], table.row)  # one column stays
         return private
 
-    def _index_letters(self) -> None:
-        """One matrix finds any letter's place in its domain, so that a table is looked up in one step."""
-        scoped = sorted({variable for table in self.tables.values() for variable in table.scope})
-        self._widest = max((len(self.domains[variable]) for variable in scoped), default=1)
-        size = max((self.model.sizes[variable] for variable in scoped), default=0)
-        self._line = {variable: line for line, variable in enumerate(scoped)}
-        self._places = np.full((len(scoped), size), -1, np.min_scalar_type(-size - 1))
-        counting = np.arange(size)
-        for line, variable in enumerate(scoped):
-            self._places[line, self.domains[variable]] = counting[: len(self.domains[variable])]
-        self._depth = max(1, (self._widest - 1).bit_length()) if self._binary else 1
-        self._spellings = np.full((len(scoped), self._widest + 1, self._depth), FALSE, np.int32)
-
     def declare_letters(self, variables: Iterable[int]) -> None:
         for variable in variables:
-            if variable in self._declared:
-                continue
-            self._cut_off.pop(variable, None)
-            count = len(self.domains[variable])
-            with self.cnf.guarded(None):
-                if self._binary and variable in self._line:
-                    self._declared[variable] = Bits(self.cnf, count, self._depth)
-                else:
-                    self._declared[variable] = OneHot(literals := self._new_values(variable))
-                    self.cnf.add(literals.tolist())
-                    at_most_one(self.cnf, literals, self.recipe.at_most_one)
-            if variable in self._line:
-                self._spellings[self._line[variable], :count] = self._declared[variable].spelling
+            if variable not in self._declared:
+                self._cut_off.pop(variable, None)
+                with self.cnf.guarded(None):
+                    self._declared[variable] = self.letters.declare(
+                        variable, self.recipe.at_most_one, self._random
+                    )
 
     def _declare_row(self, table: Table) -> None:
         columns = [column for column, variable in enumerate(table.scope) if variable not in self._cut_off]
         if self._row_variables and len(columns) == len(table.scope):
-            self._declared[table.row] = OneHot(self._new_values(table.row))  # its table makes one true
+            self._declared[table.row] = OneHot(self._row_literals(table.row))  # its table makes one true
         else:
-            self._spelt[table.row] = SpeltRow(self, table, columns)
+            self._spelt[table.row] = SpeltRow(self, table, self._places[table.row], columns)
 
-    def _new_values(self, variable: int) -> Ints:
-        literals = self.cnf.new(len(self.domains[variable]))
-        if self._random:
+    def _row_literals(self, row: int) -> Ints:
+        domain, prior = self.domains[row], self.model.priors.get(row)
+        literals = self.cnf.new(len(domain))
+        if self.recipe.best_first and prior is not None:
+            # CaDiCaL's first guess is to set the last variable. Forcing phases would undo its phase saving.
+            liking = prior[domain] + (self._random.gumbel(size=len(domain)) if self._random else 0)
+            literals[liking.argsort(kind="stable")] = literals.copy()
+        elif self._random:
             self._random.shuffle(literals)
         return literals
 
@@ -126,19 +124,13 @@ class Formula:
         """Clauses added inside are switched off with this origin."""
         return self.cnf.guarded(self.guards.get(origin))
 
-    def places(self, scope: Sequence[int], rows: Ints) -> Ints:
-        """For rows of values of these letters, each value's place in its domain, or -1."""
-        return self._places[[self._line[variable] for variable in scope], rows]
-
-    def spell(self, scope: Sequence[int], places: Ints) -> Ints:
-        """For rows of places, the literals that together say so: one a column, unless letters are binary."""
-        literals = self._spellings[[self._line[variable] for variable in scope], places]
-        return literals.reshape(len(places), len(scope) * self._depth)
-
     def _variable(self, variable: int) -> OneHot | Bits | SpeltRow:
+        if variable in self._spelt:
+            return self._spelt[variable]
         if variable in self._cut_off:
             self._spelt[self._cut_off[variable]].uncut()
-        return self._declared.get(variable) or self._spelt[variable]
+        self.declare_letters([variable])
+        return self._declared[variable]
 
     def is_spelt(self, variable: int) -> bool:
         """Whether this is a row variable whose values get literals only when they are named."""
@@ -156,9 +148,9 @@ class Formula:
         return self._variable(variable).literals(np.arange(len(self.domains[variable])))
 
     def spelling(self, variable: int) -> Ints:
-        """For each value in a letter's domain, a row of literals that together say that it is taken."""
-        self._variable(variable)
-        return self._declared[variable].spelling
+        """For each value in the domain, a row of literals that together say that it is taken."""
+        how = self._variable(variable)
+        return self.values(variable)[:, None] if isinstance(how, SpeltRow) else how.spelling
 
     def lookup(self, variable: int, values: Ints) -> Ints:
         """The literals of these values: FALSE for one outside the domain."""
@@ -168,20 +160,17 @@ class Formula:
             literals[inside] = self._variable(variable).literals(places[inside])
         return literals
 
-    def _constant(self, literal: Literal) -> int | None:
-        """TRUE or FALSE, if the domain settles the literal."""
+    def _holds(self, literal: Literal) -> bool:
+        """Whether the domain alone makes the literal true."""
         domain = self.domains[literal.variable]
-        inside = len(shared_places(domain, literal.values))
-        if 0 < inside < len(domain):
-            return None
-        return TRUE if (inside > 0) == literal.positive else FALSE
+        return len(shared_places(domain, literal.values)) == (len(domain) if literal.positive else 0)
 
     def literal(self, literal: Literal) -> int:
         """A CNF literal that is equivalent to the model's."""
-        if constant := self._constant(literal):
-            return constant
         domain, sign = self.domains[literal.variable], 1 if literal.positive else -1
         places = shared_places(domain, literal.values)
+        if len(places) in (0, len(domain)):
+            return sign * (TRUE if len(places) else FALSE)
         if literal.variable in self._spelt and 2 * len(places) > len(domain):  # name the fewer rows
             places, sign = np.delete(np.arange(len(domain)), places), -sign
         return sign * self.any_of(self._variable(literal.variable).literals(places))
@@ -216,8 +205,8 @@ class Formula:
         if table.row in self._spelt:
             self._spelt[table.row].encode()
         else:
-            places = self.places(table.scope, table.rows.take(self.domains[table.row], axis=0))
-            self._table_encoding.encode(self, Relation(table.scope, places, self.values(table.row)))
+            relation = Relation(table.scope, self._places[table.row], self.spelling(table.row)[:, 0])
+            self._table_encoding.encode(self, relation)
 
     def relate(self, scope: tuple[int, ...], places: Ints) -> None:
         """The letters spell one of these rows of places, which are distinct and sorted."""
@@ -243,26 +232,20 @@ class Formula:
             at_most(self.cnf, [-each for each in counted], len(counted) - constraint.lower, encoder)
         return True
 
-    def place(self, variable: int, true: Truth) -> int:
-        """The place that a declared variable takes, or -1."""
-        return self._declared[variable].decode(true)
-
     def decode(self, assignment: Sequence[int] | Ints) -> Solution:
         """The solution that a solver's true literals stand for; -1 for the row of a table that is off."""
         true = truth(assignment, self.cnf.variables)
         off = {origin for origin, guard in self.guards.items() if not true[guard]}
-        places = {
-            variable: -1
-            if variable in self.tables and self.tables[variable].origin in off
-            else how.decode(true)
-            for variable, how in (self._declared | self._spelt).items()
-        }
-        for variable, row in self._cut_off.items():
-            places[variable] = self._spelt[row].letter(variable, places[row]) if places[row] >= 0 else 0
-        return np.array(
-            [domain[places[each]] if places[each] >= 0 else -1 for each, domain in enumerate(self.domains)],
-            np.intp,
-        )
+        solution = np.full(len(self.domains), -1, np.intp)
+        solution[self.letters.variables] = self.letters.decode(true)
+        for variable in (solution < 0).nonzero()[0].tolist():
+            if variable in self.tables and self.tables[variable].origin in off:
+                continue
+            if variable in self._spelt:
+                self._spelt[variable].decode(true, solution)
+            elif len(taken := true[self.spelling(variable)[:, 0]].nonzero()[0]):
+                solution[variable] = self.domains[variable][taken[0]]
+        return solution
 
     def refine(self, solution: Solution, off: Collection[Origin] = ()) -> bool:
         """Adds what a lazy encoding left out and `solution` breaks. False if it breaks nothing."""

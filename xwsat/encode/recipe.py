@@ -18,6 +18,7 @@ MAX_RECIPE_BYTES = 1 << 16
 
 _PACKAGES = {"sat": (), "cpsat": ("cpsat",)}
 _DEFAULTS = {"sat": "words", "cpsat": "cpsat"}
+_SAT_ONLY = ("at_most_one", "cardinality", "crossed_only", "used_letters_only", "best_first")
 # PySAT's encoders, by their names in `pysat.card.EncType`.
 _AT_MOST_K = ("seqcounter", "sortnetwrk", "cardnetwrk", "totalizer", "mtotalizer", "kmtotalizer")
 CARDINALITY = ("auto", *_AT_MOST_K)
@@ -34,6 +35,9 @@ class Recipe:
     at_most_one: str = "auto"  # for the values of a letter
     cardinality: str = "auto"  # for sums that count
     crossed_only: bool = False  # cut each table down to the columns that something else depends on
+    # These two act only on tables with a variable a row.
+    used_letters_only: bool = False  # a value gets a variable only if some row has it
+    best_first: bool = False  # number the rows so that CaDiCaL tries the likeliest first
     solver: str = "cadical195"
     options: Mapping[str, int | float | bool] = field(default_factory=dict)
     # Whether the search may hand over less than the whole problem when this recipe is named.
@@ -46,10 +50,9 @@ class Recipe:
         check_choice("unique", self.unique, encodings(self.backend, "unique"))
         check_choice("at_most_one", self.at_most_one, AT_MOST_ONE)
         check_choice("cardinality", self.cardinality, CARDINALITY)
-        if self.backend == "cpsat" and (
-            self.crossed_only or {self.at_most_one, self.cardinality} != {"auto"}
-        ):
-            raise InputError("crossed_only, at_most_one and cardinality are for the sat backend")
+        for each in fields(self) if self.backend == "cpsat" else ():
+            if each.name in _SAT_ONLY and getattr(self, each.name) != each.default:
+                raise InputError(f"{each.name} is for the sat backend")
 
     def contents(self) -> dict[str, Any]:
         """The name, and the keys of a file that holds this recipe."""

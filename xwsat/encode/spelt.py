@@ -17,7 +17,7 @@ from xwsat.encode.arrays import row_keys
 from xwsat.encode.cardinality import at_most_one
 from xwsat.encode.cnf import FALSE, Truth
 from xwsat.encode.variables import define_all_of
-from xwsat.model.constraints import Ints, Table
+from xwsat.model.constraints import Ints, Solution, Table
 
 if TYPE_CHECKING:
     from xwsat.encode.formula import Formula
@@ -26,10 +26,10 @@ MOST_TWINS_NAMED = 500  # at once; for more, the whole table is cheaper
 
 
 class SpeltRow:
-    def __init__(self, formula: "Formula", table: Table, columns: Sequence[int]) -> None:
+    def __init__(self, formula: "Formula", table: Table, places: Ints, columns: Sequence[int]) -> None:
         self._formula, self.table = formula, table
         self._domain = formula.domains[table.row]
-        self._places = formula.places(table.scope, table.rows.take(self._domain, axis=0))
+        self._places = places
         self._named = np.zeros(len(self._domain), np.int32)
         self._keep(columns)
 
@@ -78,7 +78,7 @@ class SpeltRow:
         with formula.under(self.table.origin):
             cnf.imply(self._named[places[impossible]], np.array(FALSE))
             places = places[~impossible]
-            letters = formula.spell(self._scope, self._places[places][:, self._columns])
+            letters = formula.letters.spell(self._scope, self._places[places][:, self._columns])
             if not self.cut:
                 define_all_of(cnf, self._named[places], letters)
                 return
@@ -89,20 +89,16 @@ class SpeltRow:
                 if names.all():
                     cnf.add([*(-letters[row]).tolist(), *names.tolist()])
 
-    def decode(self, true: Truth) -> int:
-        spelt = np.array([[self._formula.place(each, true) for each in self._scope]], self._places.dtype)
-        key = row_keys(spelt)[0]
+    def decode(self, true: Truth, solution: Solution) -> None:
+        """Completes a solution that has the letters: with the row, and the letters that were cut off."""
+        key = row_keys(self._formula.letters.places(self._scope, solution[None, list(self._scope)]))[0]
         group = int(self._keys.searchsorted(key))
         if group == len(self._keys) or self._keys[group] != key:
-            return -1
+            return  # only a faulty encoding gets here, and the verifier will say so
         twins = self._twins(group)
         if len(twins) > 1:
             names = self._named[twins]
             twins = twins[true[names]] if true[names].any() else twins[names == 0]
-            if (prior := self._formula.model.priors.get(self.table.row)) is not None:
-                return int(twins[prior[self._domain[twins]].argmax()])
-        return int(twins[0])
-
-    def letter(self, variable: int, place: int) -> int:
-        """The place of this variable of the scope in the row at `place`."""
-        return int(self._places[place, self.table.scope.index(variable)])
+        rows, prior = self._domain[twins], self._formula.model.priors.get(self.table.row)
+        solution[self.table.row] = row = rows[0 if prior is None else prior[rows].argmax()]
+        solution[list(self.table.scope)] = self.table.rows[row]

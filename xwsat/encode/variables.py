@@ -1,12 +1,12 @@
 """The ways in which CNF literals stand for one variable of the model.
 
 A place is an index into the variable's domain. `literals` gives for each place a literal that is true exactly
-when the variable takes it, and `decode` gives the place that is taken, or -1.
+when the variable takes it.
 """
 
 import numpy as np
 
-from xwsat.encode.cnf import Cnf, Truth
+from xwsat.encode.cnf import Cnf
 from xwsat.model.constraints import Ints
 
 
@@ -20,20 +20,16 @@ class OneHot:
     def literals(self, places: Ints) -> Ints:
         return self._literals[places]
 
-    def decode(self, true: Truth) -> int:
-        taken = true[self._literals].nonzero()[0]
-        return int(taken[0]) if len(taken) else -1
-
 
 class Bits:
     """The place in binary. A value gets a literal of its own only when one is asked for."""
 
-    def __init__(self, cnf: Cnf, count: int, width: int) -> None:
-        self._cnf, self._bits = cnf, cnf.new(width)
+    def __init__(self, cnf: Cnf, count: int, width: int, random: "np.random.Generator | None") -> None:
+        self._cnf, bits = cnf, cnf.new(width)
         ones = np.arange(1 << width)[:, None] >> np.arange(width) & 1
-        codes = np.where(ones, self._bits, -self._bits)
+        codes = np.where(ones, bits, -bits)
         cnf.add_rows(-codes[count:])
-        self.spelling = codes[:count]
+        self.spelling = random.permutation(codes[:count]) if random else codes[:count]
         self._named = np.zeros(count, np.int32)
 
     def literals(self, places: Ints) -> Ints:
@@ -42,10 +38,6 @@ class Bits:
             with self._cnf.guarded(None):
                 define_all_of(self._cnf, self._named[fresh], self.spelling[fresh])
         return self._named[places]
-
-    def decode(self, true: Truth) -> int:
-        taken = true[self.spelling].all(axis=1).nonzero()[0]
-        return int(taken[0]) if len(taken) else -1
 
 
 def define_all_of(cnf: Cnf, names: Ints, parts: Ints) -> None:

@@ -16,7 +16,7 @@ BINARY_LETTERS = True
 
 def encode(formula: Formula, relation: Relation) -> None:
     cnf, chosen = formula.cnf, relation.chosen
-    bits = formula.spell(relation.scope, relation.places)
+    bits = formula.letters.spell(relation.scope, relation.places)
     cnf.add(chosen.tolist())
     cnf.imply(chosen[:, None], bits)
     possible = (relation.places >= 0).all(axis=1)

@@ -13,4 +13,4 @@ ROW_VARIABLES = True
 
 def encode(formula: Formula, relation: Relation) -> None:
     formula.cnf.add(relation.chosen.tolist())
-    formula.cnf.imply(relation.chosen, formula.spell(relation.scope, relation.places).T)
+    formula.cnf.imply(relation.chosen, formula.letters.spell(relation.scope, relation.places).T)

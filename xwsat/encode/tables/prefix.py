@@ -13,7 +13,7 @@ from xwsat.encode.trie import partings
 
 
 def encode(formula: Formula, relation: Relation) -> None:
-    literals, parts = formula.spell(relation.scope, relation.places), partings(relation.places)
+    literals, parts = formula.letters.spell(relation.scope, relation.places), partings(relation.places)
     premises = np.zeros_like(literals)
     for column, variable in enumerate(relation.scope):
         node = (parts < column).cumsum() - 1  # for each row, the trie node of its first `column` values

@@ -4,8 +4,7 @@ A row implies each of its values, and a value implies one of the rows that have 
 these clauses is arc consistency. Certificates depend on the clauses and their order.
 """
 
-import numpy as np
-
+from xwsat.encode.cnf import FALSE
 from xwsat.encode.formula import Formula
 from xwsat.encode.relation import Relation
 from xwsat.encode.tables import direct
@@ -15,8 +14,8 @@ ROW_VARIABLES = True
 
 def encode(formula: Formula, relation: Relation) -> None:
     direct.encode(formula, relation)
-    values = [formula.spelling(variable)[:, 0] for variable in relation.scope]
-    starts = np.cumsum([0, *map(len, values[:-1])])
+    values = formula.letters.offered(relation.scope)
+    offered = values != FALSE
+    clause = offered.cumsum().reshape(offered.shape) - 1
     row, column = (relation.places >= 0).nonzero()
-    owners = starts[column] + relation.places[row, column]
-    formula.cnf.imply_any(np.concatenate(values), relation.chosen[row], owners)
+    formula.cnf.imply_any(values[offered], relation.chosen[row], clause[column, relation.places[row, column]])
