@@ -1,0 +1,1 @@
+"""Finds a conflict in an unfillable problem, and the changes that mend it."""

@@ -1,0 +1,172 @@
+"""Tries changes on an unfillable problem, and keeps those that a fill shows to work.
+
+Every repair has to break the conflict, so only changes that touch it are tried. A problem may have several
+conflicts, and then no one change is enough: changes pile up, conflict by conflict, until there is a fill.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+
+from xwsat.compiler import compile_problem
+from xwsat.errors import InputError
+from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.grid import Position
+from xwsat.puzzle.problem import Problem
+from xwsat.search.settings import Settings
+from xwsat.tasks.diagnosis import changes
+from xwsat.tasks.diagnosis.blocks import block_pairs
+from xwsat.tasks.diagnosis.changes import Change, Ladder
+from xwsat.tasks.diagnosis.conflicts import search
+from xwsat.tasks.diagnosis.culprits import Culprits
+from xwsat.tasks.reasons import Conflict, listed
+from xwsat.tasks.result import verified
+
+EFFORTS = (1.0, 4.0)  # of one try at a fill; the next is used only while there is no repair at all
+MOST_UNDECIDED = 2  # tries at one kind of change, before the next kind has its turn
+MOST_BLOCK_PAIRS = 8
+MOST_CONFLICTS = 40  # that one repair mends
+
+
+@dataclass(frozen=True)
+class Repair:
+    kind: str  # clear, floor, unban, repeat, rule, blocks, or several
+    text: str
+    cells: tuple[Position, ...]  # that are cleared, or become blocks
+    problem: Problem  # as repaired
+    fill: Fill  # of that problem
+
+
+def repairs(problem: Problem, conflict: Conflict, settings: Settings) -> Iterator[Repair]:
+    """The repairs found with a bounded effort, those that give up least first."""
+    for effort in EFFORTS:
+        mender = _Mender(problem, settings, effort)
+        yield from mender.mend(conflict)
+        if mender.found or not mender.undecided:
+            return
+
+
+class _Mender:
+    def __init__(self, problem: Problem, settings: Settings, effort: float) -> None:
+        self.found: set[str] = set()
+        self.undecided = 0
+        self._problem, self._settings, self._effort = problem, settings, effort
+
+    def mend(self, conflict: Conflict) -> Iterator[Repair]:
+        problem = self._problem
+        stray = changes.stray_letters(problem, conflict)
+        yield from islice(self._singly(stray), 2)
+        if stray and not self.found:
+            yield from self._piled_up(conflict)
+        for ladder in changes.rules(problem, conflict):
+            yield from self._singly([ladder])
+        yield from islice(self._singly(changes.given_entries(problem, conflict)), 1 if stray else 2)
+        if not stray and not self.found:
+            yield from self._piled_up(conflict)
+        pairs = block_pairs(problem, conflict.entries, tidy=True, most=MOST_BLOCK_PAIRS)
+        yield from islice(self._singly(pairs), 1 if self.found else 2)
+        if not self.found:
+            yield from self._more_blocks(conflict)
+            pairs = block_pairs(problem, conflict.entries, tidy=False, most=MOST_BLOCK_PAIRS)
+            yield from islice(self._singly(pairs), 1)
+
+    def _singly(self, ladders: Sequence[Ladder]) -> Iterator[Repair]:
+        limit = self.undecided + MOST_UNDECIDED
+        for ladder in ladders:
+            if self.undecided < limit and (fill := self._fill([ladder[-1]])):
+                change, fill = self._least(ladder, [], fill)
+                yield from self._offer([change], fill)
+
+    def _least(self, ladder: Ladder, others: list[Change], fill: Fill) -> tuple[Change, Fill]:
+        """The lowest rung that is seen to work, by bisection. `fill` shows that the top one does."""
+        low, high = 0, len(ladder) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if found := self._fill([*others, ladder[middle]]):
+                high, fill = middle, found
+            else:
+                low = middle + 1
+        return ladder[high], fill
+
+    def _piled_up(self, conflict: Conflict) -> Iterator[Repair]:
+        """Gives up enough to break each conflict in turn, and then takes back what the fill can spare."""
+        pile: list[Ladder] = []
+        problem = self._problem
+        for _ in range(MOST_CONFLICTS):
+            more = changes.stray_letters(problem, conflict) or changes.rules(problem, conflict)[:1]
+            if not (more := more or changes.given_entries(problem, conflict)[:1]):
+                return
+            pile += more
+            problem = self._changed([ladder[-1] for ladder in pile])
+            compilation = compile_problem(problem)
+            culprits = Culprits(compilation, self._settings)
+            culprits.locate(self._effort)
+            if culprits.solution is not None:
+                yield from self._trimmed(pile, verified(problem, compilation.decode(culprits.solution)))
+                return
+            if not culprits.suspects:
+                self.undecided += 1
+                return
+            for _ in culprits.minimise(self._effort / 4):
+                pass
+            conflict = culprits.conflict
+
+    def _more_blocks(self, conflict: Conflict) -> Iterator[Repair]:
+        """Cuts the entries at fault, or else the longest ones, until the grid fills."""
+        pile: list[Ladder] = []
+        problem, entries = self._problem, conflict.entries
+        limit = self.undecided + 2 * MOST_UNDECIDED
+        while len(pile) < MOST_BLOCK_PAIRS and self.undecided < limit:
+            if not (pairs := block_pairs(problem, entries, tidy=True, most=1)):
+                return
+            pile += pairs
+            problem = self._changed([ladder[-1] for ladder in pile])
+            compilation = compile_problem(problem)
+            culprits = Culprits(compilation, self._settings)
+            culprits.locate(self._effort)
+            if culprits.solution is not None:
+                fill = verified(problem, compilation.decode(culprits.solution))
+                yield from self._offer([ladder[-1] for ladder in pile], fill)
+                return
+            self.undecided += not culprits.suspects
+            every = tuple(slot.id for slot in problem.grid.slots)
+            entries = culprits.conflict.entries if culprits.suspects else every
+
+    def _trimmed(self, pile: list[Ladder], fill: Fill) -> Iterator[Repair]:
+        kept = [ladder[-1] for ladder in pile]
+        limit = self.undecided + MOST_UNDECIDED
+        for ladder in pile:
+            others = [change for change in kept if change is not ladder[-1]]
+            if self.undecided >= limit:
+                break
+            if others and (found := self._fill(others)):
+                kept, fill = others, found
+            else:
+                change, fill = self._least(ladder, others, fill)
+                kept = [*others, change]
+        yield from self._offer(kept, fill)
+
+    def _changed(self, made: Sequence[Change]) -> Problem:
+        return reduce(lambda problem, change: change.apply(problem), made, self._problem)
+
+    def _fill(self, made: Sequence[Change]) -> Fill | None:
+        try:
+            problem = self._changed(made)
+            compilation = compile_problem(problem)
+        except InputError:  # a cleared letter that was in no slot, say
+            return None
+        refuted, solution = search(compilation.model, self._settings, self._effort)
+        self.undecided += refuted is None
+        return None if solution is None else verified(problem, compilation.decode(solution))
+
+    def _offer(self, made: Sequence[Change], fill: Fill) -> Iterator[Repair]:
+        made = sorted((each.fitted(fill) if each.fitted else each for each in made), key=lambda c: c.cells)
+        verbs = dict.fromkeys(change.verb for change in made)
+        text = "; ".join(f"{verb} {listed([c.what for c in made if c.verb == verb])}" for verb in verbs)
+        if text not in self.found:
+            self.found.add(text)
+            problem, kinds = self._changed(made), {change.kind for change in made}
+            cells = tuple(sorted({at for change in made for at in change.cells}))
+            kind = kinds.pop() if len(kinds) == 1 else "several"
+            yield Repair(kind, text, cells, problem, verified(problem, fill.grid))
