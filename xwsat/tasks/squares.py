@@ -1,0 +1,90 @@
+"""Which open squares and rectangles a word list can fill."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from xwsat.compiler import compile_problem
+from xwsat.errors import InputError
+from xwsat.puzzle.grid import MAX_SIDE, Grid
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+from xwsat.search.settings import Settings
+from xwsat.tasks.diagnosis.conflicts import by_propagation
+from xwsat.tasks.fill import fill
+from xwsat.tasks.result import Result
+from xwsat.watch import Watch
+
+Size = tuple[int, int]  # rows and columns
+
+FIRST_TURN = 4.0  # seconds
+GROWTH = 4
+
+
+@dataclass(frozen=True)
+class Square:
+    size: Size
+    result: Result
+
+    @property
+    def name(self) -> str:
+        return f"{self.size[0]}x{self.size[1]}"
+
+
+def sizes_for(words: WordList, *, rectangles: bool = False, first_row: str | None = None) -> list[Size]:
+    """The sizes to try, largest first. Without a first row, a rectangle stands for its transpose too."""
+    longest = max((length for length, each in words.by_length.items() if len(each.rows)), default=0)
+    sides = range(min(longest, MAX_SIDE), 1, -1)
+    if first_row is not None:
+        sizes = [(height, len(first_row)) for height in (sides if rectangles else [len(first_row)])]
+    else:
+        sizes = [(height, width) for width in sides for height in sides if height <= width]
+        sizes = [(height, width) for height, width in sizes if rectangles or height == width]
+    if not sizes:
+        raise InputError("the list has no word of two letters or more")
+    return sorted(sizes, key=math.prod, reverse=True)
+
+
+def squares(
+    words: WordList,
+    sizes: Sequence[Size] | None = None,
+    requirements: Requirements | None = None,
+    settings: Settings | None = None,
+    watch: Watch | None = None,
+    *,
+    first_row: str | None = None,
+) -> Iterator[Square]:
+    """Each size's verdict as it is reached, and then the sizes left undecided.
+
+    The sizes take turns, which grow longer each round, so that a hard one does not hold up the rest.
+    """
+    watch = watch or Watch()
+    pending = {
+        size: Problem(_grid(size, first_row), words, requirements or Requirements())
+        for size in (sizes_for(words, first_row=first_row) if sizes is None else sizes)
+    }
+    for size, problem in list(pending.items()):
+        if not watch.expired and by_propagation(compile_problem(problem).model):
+            del pending[size]
+            yield Square(size, Result(status="unfillable"))
+    turn = FIRST_TURN
+    while pending and not watch.expired:
+        for done, size in enumerate(waiting := list(pending)):
+            if watch.expired:
+                break
+            watch.report(f"{size[0]}x{size[1]}")
+            share = min(turn, watch.remaining / (len(waiting) - done))
+            result = fill(pending[size], settings, watch if len(pending) == 1 else watch.within(share))
+            if result.status != "unknown":
+                del pending[size]
+                yield Square(size, result)
+        turn *= GROWTH
+    yield from (Square(size, Result(status="unknown")) for size in pending)
+
+
+def _grid(size: Size, first_row: str | None) -> Grid:
+    if min(size) < 2:
+        raise InputError(f"a square or rectangle has 2 or more rows and columns, not {size[0]}x{size[1]}")
+    grid = Grid.open(*size)
+    return grid if first_row is None else grid.with_entry(grid.slots[0], first_row)
