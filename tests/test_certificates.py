@@ -1,0 +1,227 @@
+import json
+import os
+import shutil
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+import xwsat.search.split.tree
+from tests.rule_strategies import rich_problems
+from tests.strategies import problem_of, problems
+from xwsat import Settings
+from xwsat.oracle.backtracker import fills
+from xwsat.tasks.check import check
+from xwsat.tasks.proofs import certificate, checkers, refutation
+from xwsat.tasks.proofs.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
+from xwsat.tasks.proofs.leaves import SOLVERS
+from xwsat.tasks.proofs.pigeonhole import MAX_KEYS
+from xwsat.tasks.prove import prove
+
+# dratify is a dependency, and judges every proof here. Where drat-trim is installed, it must agree.
+JUDGES = ["dratify", *(["drat-trim"] if shutil.which("drat-trim") else [])]
+STORED = Path(__file__).with_name("certificates")
+# Many squares, every one with a repeat.
+FILES = {"grid.txt": "...\n...\n...\n", "words.txt": "ADC\nBAC\nBBB\nBBC\nBCB\nCBC\nCCC\nDBB\n"}
+WORDS_OF_3 = ["".join(letters) for letters in product("ABCD", repeat=3)]
+
+
+def assert_refuted_or_filled(problem, options):
+    """The proof search by itself, without the look for a fill that `prove` begins with."""
+    compilation, formula = certificate.derive(problem)
+    with tempfile.TemporaryDirectory() as folder:
+        cnf, proof = Path(folder, CNF), Path(folder, PROOF)
+        with cnf.open("wb") as file:
+            xwsat.encode.dimacs.write_dimacs(formula.cnf, file)
+        with proof.open("wb") as file:
+            writer = refutation.Refutation(formula, options, file)
+            list(writer.write())
+        assert (writer.solution is None) == (next(fills(problem), None) is None)
+        if writer.solution is not None:
+            assert not xwsat.verify(problem, compilation.decode(writer.solution))
+        else:
+            assert checkers.malformed(proof, formula.cnf.variables) is None
+            assert [checkers.objection(judge, cnf, proof) for judge in JUDGES] == [None] * len(JUDGES)
+
+
+@settings(max_examples=50)
+@given(problems() | rich_problems())
+def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
+    with tempfile.TemporaryDirectory() as folder:
+        proof = prove(problem, folder, Settings(jobs=1))
+        if next(fills(problem), None):
+            assert proof.result.fill
+            assert not list(Path(folder).iterdir())
+        else:
+            assert proof.result.status == "unfillable"
+            assert check(proof.certificate, checker="dratify").sound
+
+
+@pytest.mark.parametrize("leaf_rows", [0, 12, None], ids=["tree", "tree and leaves", "plain solver"])
+@given(rich_problems(("square",)) | rich_problems())
+def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: leaf_rows)
+        patch.setattr(
+            refutation, "only_tables", lambda model: True
+        )  # or the plain solver wins its first turn
+        assert_refuted_or_filled(problem, Settings(split=leaf_rows is not None))
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("split", [True, False])
+def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
+    monkeypatch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: 30)
+    problem = problem_of(".../.../...", FILES["words.txt"])
+    assert_refuted_or_filled(problem, Settings(split=split, solver=solver))
+
+
+def test_the_splitter_and_the_plain_solver_take_turns(monkeypatch):
+    monkeypatch.setattr(refutation, "_TURN", 1)
+    monkeypatch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: 0)
+    assert_refuted_or_filled(problem_of(".../.../...", FILES["words.txt"], pangram="BC"), Settings())
+
+
+@pytest.mark.parametrize("judge", JUDGES)
+@pytest.mark.parametrize(
+    ("words", "rules"),
+    [
+        (WORDS_OF_3[:1], {}),
+        (WORDS_OF_3[:12], {}),
+        ([f"{a}A{b}" for a in "BCDEFG" for b in "XY"], {"max_shared": 1}),
+    ],
+)
+def test_too_few_words_has_a_short_proof(tmp_path, words, rules, judge):
+    problem = problem_of("#".join(["..."] * 13), words, **rules)
+    assert prove(problem, tmp_path, Settings(jobs=1)).result.stats["lemmas"] < 10_000
+    assert check(tmp_path, checker=judge).sound
+
+
+def test_too_many_to_count_is_unfillable_without_a_certificate(run, tmp_path):
+    files = {"grid.txt": "...\n###\n" * (MAX_KEYS + 2), "words.txt": "\n".join(WORDS_OF_3[: MAX_KEYS + 1])}
+    result = run("prove", "grid.txt", "words.txt", "-o", "out", files=files)
+    assert (result.exit_code, (tmp_path / "out").exists()) == (3, False)
+    assert result.stdout.startswith("unfillable: by counting")
+    assert "no certificate" in result.stderr
+
+
+@pytest.fixture
+def out(run, tmp_path):
+    assert run("prove", "grid.txt", "words.txt", "-o", "out", files=FILES).exit_code == 20
+    return tmp_path / "out"
+
+
+def test_check_says_what_was_proved(run, out):
+    assert sorted(path.name for path in out.iterdir()) == sorted([MANIFEST, *SIGNED])
+    result = run("check", "out")
+    assert result.exit_code == 0
+    assert result.stdout.endswith("no fill from the 8 words listed\n...\n...\n...\n")
+    keys = json.loads(run("check", "out", "--json").stdout)
+    assert (keys["status"], keys["sound"], keys["checker"]) == ("unfillable", True, JUDGES[-1])
+    assert run("check", "out", "--timeout", 0).exit_code == 3
+    assert run("check", "nowhere").exit_code == 2
+
+
+def first_half(text):
+    return "".join(text.splitlines(keepends=True)[: text.count("\n") // 2])
+
+
+DAMAGE = {
+    "cut proof": (PROOF, first_half, "does not end with the empty clause"),
+    "empty proof": (PROOF, lambda text: "", "does not end with the empty clause"),
+    "no lemmas": (PROOF, lambda text: "0\n", "does not accept"),
+    "false lemma": (PROOF, lambda text: "-1 0\n" + text, "does not accept"),
+    "octal literal": (PROOF, lambda text: "010 0\n" + text, "not a DRAT step"),
+    "huge variable": (PROOF, lambda text: "999999999 0\n" + text, "out of range"),
+    "empty clause in the CNF": (CNF, lambda text: text.replace("\n1 0\n", "\n0\n", 1), "is not the CNF"),
+    "swapped words": (WORDS, lambda text: text.replace("ADC", "ADD"), "is not the CNF"),
+    "other grid": (PROBLEM, lambda text: text.replace("...", "..#", 1), "is not the CNF"),
+    "other rules": (PROBLEM, lambda text: text + "[rules]\nallow_repeats = true\n", "is not the CNF"),
+    "words outside": (PROBLEM, lambda text: text.replace(WORDS, f"../{WORDS}"), "somewhere other"),
+    "built-in words": (PROBLEM, lambda text: text.replace(f'"{WORDS}",', ""), "does not take its words"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_is_rejected_even_with_a_manifest_to_match(run, out, damage):
+    name, edit, fault = DAMAGE[damage]
+    (out / name).write_text(edit((out / name).read_text()))
+    result = run("check", "out")
+    assert result.exit_code == 1
+    assert result.stdout == f"rejected: {name} has changed since the certificate was written\n"
+    certificate.write_manifest(out, {})
+    for judge in JUDGES:
+        result = run("check", "out", "--checker", judge)
+        assert result.exit_code == 1
+        assert fault in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        (lambda text: text.replace(f'"{PROOF}"', f'"../{PROOF}"'), "must list just"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "version 99"),
+        (lambda text: text.replace('"derivation": 1', '"derivation": 99'), "derivation 99"),
+        (lambda text: "[]", "not that of an xwsat certificate"),
+        (first_half, "cannot be read"),
+    ],
+)
+def test_a_strange_manifest_is_rejected(out, edit, fault):
+    (out / MANIFEST).write_text(edit((out / MANIFEST).read_text()))
+    found = check(out)
+    assert found.sound is False
+    assert fault in found.fault
+
+
+def test_a_link_or_a_missing_file_is_rejected(out, tmp_path):
+    (out / WORDS).rename(tmp_path / "elsewhere")
+    assert check(out).fault == f"{WORDS} is missing"
+    (out / WORDS).symlink_to(tmp_path / "elsewhere")
+    assert "is a link" in check(out).fault
+
+
+@pytest.mark.parametrize(
+    ("says", "code", "sound"),
+    [
+        ("\rs VERIFIED", 0, True),
+        ("s NOT VERIFIED", 1, False),
+        ("s TIMEOUT", 0, False),
+        ("\rc VERIFIED derivation", 0, False),
+        ("\rc trivial UNSAT\ns VERIFIED", 1, False),
+    ],
+)
+def test_only_drat_trims_plain_verdict_counts(out, tmp_path, monkeypatch, says, code, sound):
+    stand_in = tmp_path / "drat-trim"
+    stand_in.write_text(f"#!{sys.executable}\nprint({says!r})\nraise SystemExit({code})\n")
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    found = check(out)
+    assert (found.checker, found.sound) == ("drat-trim", sound)
+
+
+def test_a_fill_or_a_time_out_leaves_the_folder_as_it_was(run, out, tmp_path):
+    before = sorted(tmp_path.rglob("*")), (out / MANIFEST).read_bytes()
+    result = run("prove", "grid.txt", "words.txt", "-o", "out", "--allow-repeats")
+    assert (result.exit_code, len(result.stdout.split())) == (0, 3)
+    assert run("prove", "grid.txt", "words.txt", "-o", "out", "--timeout", 0).exit_code == 3
+    assert (sorted(tmp_path.rglob("*")), (out / MANIFEST).read_bytes()) == before
+
+
+def test_only_a_certificate_is_replaced(run, out):
+    assert run("prove", "4x4", "words.txt", "-o", "out").exit_code == 20
+    assert check(out).problem.grid.width == 4
+    (out / "notes.txt").write_text("mine")
+    for taken in ("out", "words.txt", "."):
+        assert run("prove", "grid.txt", "words.txt", "-o", taken).exit_code == 2
+    (out / "notes.txt").unlink()
+    (out / MANIFEST).unlink()
+    assert run("prove", "grid.txt", "words.txt", "-o", "out").exit_code == 2
+    assert len(list(out.iterdir())) == len(SIGNED)
+
+
+@pytest.mark.parametrize("options", [("--backend", "cpsat"), ("--solver", "kissat404")])
+def test_a_solver_that_writes_no_proof_is_refused(run, options):
+    assert run("prove", "grid.txt", "words.txt", "-o", "out", *options, files=FILES).exit_code == 2
