@@ -7,8 +7,12 @@ The same packages give the same bytes.
 """
 
 import argparse
+import gc
 import gzip
 import shutil
+import tomllib
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import definitions
@@ -20,7 +24,12 @@ from xwsat import files
 from xwsat.puzzle.letters import fold
 
 LENGTHS = range(2, 26)
-UNPLEASANT = 20
+LEAST = 25  # a fill takes whatever fits a tight corner, so what nobody would accept is left out
+
+
+def familiar() -> Iterator[tuple[str, float]]:
+    for group in tomllib.loads(Path(__file__).with_name("familiar.toml").read_text("utf-8")).values():
+        yield from ((written.strip(), group["score"]) for written in group["entries"].split(","))
 
 
 def scored_words(scowl: Path, wordnet_folder: Path) -> dict[str, tuple[int, str]]:
@@ -28,10 +37,10 @@ def scored_words(scowl: Path, wordnet_folder: Path) -> dict[str, tuple[int, str]
     wordnet = WordNet(wordnet_folder)
     screen = Screen(wordnet)
     best: dict[str, tuple[int, str]] = {}
-    for written, score in Scorer(read_scowl(scowl, max_level=80), wordnet).entries():
+    for written, score in chain(Scorer(read_scowl(scowl, max_level=80), wordnet).entries(), familiar()):
         word = fold(written)
-        if word and word.isascii() and len(word) in LENGTHS and not screen.bars(written):
-            entry = max(1, round(min(score, UNPLEASANT) if screen.frowns_on(written) else score)), written
+        if score >= LEAST and word and word.isascii() and len(word) in LENGTHS and not screen.bars(written):
+            entry = LEAST if screen.frowns_on(written) else round(score), written
             best[word] = max(entry, best.get(word, entry))
     return best
 
@@ -41,6 +50,7 @@ def main() -> None:
     parser.add_argument("--share", type=Path, default="/usr/share", help="where the packages are installed")
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[1] / "xwsat" / "data")
     options = parser.parse_args()
+    gc.disable()  # nothing here is garbage, and searching millions of objects for some is slow
     share, data = options.share, options.data
     words = scored_words(share / "dict" / "scowl", share / "wordnet")
     text = "".join(f"{written};{score}\n" for _, (score, written) in sorted(words.items()))

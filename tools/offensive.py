@@ -54,7 +54,7 @@ class Screen:
         return words | {
             form
             for form in forms
-            if (form not in wordnet.senses or form.removesuffix("s") in words)
+            if (form not in wordnet.senses or form.endswith(("ed", "ing")) or form[:-1] in words)
             and not any(base not in words for base, _ in wordnet.bases(form))
         }
 

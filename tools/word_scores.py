@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 
 from lexicon import DIALECTS, Listed, Sense, WordNet
 
-WORDS = {10: 62, 20: 61, 35: 58, 40: 55, 50: 50, 55: 43, 60: 41, 70: 27, 80: 18}
-NAMES = {10: 56, 20: 56, 35: 54, 40: 52, 50: 38, 55: 34, 60: 32, 70: 18, 80: 10}
+WORDS = {10: 62, 20: 61, 35: 58, 40: 55, 50: 50, 55: 43, 60: 41, 70: 28, 80: 18}
+NAMES = {10: 56, 20: 56, 35: 54, 40: 52, 50: 29, 55: 27, 60: 25, 70: 14, 80: 10}
 ABBREVIATIONS = {10: 46, 20: 46, 35: 44, 40: 41, 50: 33, 55: 33, 60: 22, 70: 12, 80: 8}
 UNLISTED = 10  # in WordNet alone
-ROMAN = 15
+ROMAN = 25
 _NUMERAL = re.compile(r"M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _TAXON = re.compile(r"(sub|super)?(genus|family|order|class|phylum|division|kingdom|tribe) [A-Z]")
+_EUPHEMISM = re.compile(r"sexual|urine|feces|excrement|orgasm|prostitut")
 _ANIMALS, _PLANTS, _BODY, _PEOPLE, _SUBSTANCES = 5, 20, 8, 18, 27
 _COUNTABLE = {_ANIMALS, 6, _PEOPLE}  # 6 is artefacts
 
@@ -78,7 +79,9 @@ class Scorer:
         wordnet = self._wordnet
         bases = [] if word in wordnet.senses else wordnet.bases(word)
         uses = self._mentions(word) + wordnet.tags[word]
-        score = WORDS[level] + _lift(uses, 8)
+        score = WORDS[level] + _lift(uses, 6 if level <= 20 else 8)
+        if len(word) == 3 and word.endswith("s") and word[:2] in self._levels and uses < 5:
+            score -= 10  # SCOWL has the plurals of letters, notes and pronouns
         if bases:
             # An inflection is a little duller than its base, and a rare base makes it rarer.
             score -= 2 + 3 * (not any(self._mentions(base) + wordnet.tags[base] for base, _ in bases))
@@ -106,7 +109,8 @@ class Scorer:
         mentions = self._mentions(name)
         if name.endswith("s") and name[:-1] in self._levels and name.lower() not in self._wordnet.senses:
             return NAMES[level] - 10 + 2 * _lift(mentions, 8)
-        return min(60, NAMES[level] + 3 * (name.lower() in self._wordnet.senses) + 2.5 * _lift(mentions, 8))
+        score = NAMES[level] + 7 * (name.lower() in self._wordnet.senses) + 3 * _lift(mentions, 8)
+        return min(score, 60 if len(name) > 3 else 46)  # most of the shortest are abbreviations: Oct, Fri
 
     def _is_taxon(self, sense: Sense) -> bool:
         first = sense.written.split()[0]
@@ -127,6 +131,8 @@ class Scorer:
             score = 52 if kinds & {"verb", "adv"} else 36 if technical else 46
             score += 2 * min(len(senses) - 1, 2) + 1.5 * _lift(uses, 8)
         score = min(score, 66, weakest + 4 + 2 * _lift(uses, 8))
+        if _EUPHEMISM.search(senses[0].gloss):
+            score = min(score, 25)
         yield phrase, score
         if not phrase.islower() or "-" in phrase:
             return

@@ -3,9 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import chain, islice, tee
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, compress, count, islice, repeat, tee
+from operator import not_
 from typing import Literal, NamedTuple
 
 from xwsat.errors import InputError
@@ -16,9 +16,10 @@ from xwsat.puzzle.letters import NO_CELL, fold_lines
 MAX_ENTRIES = 5_000_000
 MAX_LETTERS = 255
 MAX_SCORE = 1e9
-_BATCH = 1 << 15  # lines that are Python objects at one time
+_BATCH = 1 << 13  # lines that are Python objects at one time
 _CHUNK = 1 << 18
 _MAX_ROW_LINES = 20
+_COMMENT = ("#", "//")
 _LAST_NUMBER = re.compile(rf"([^;]*\S)\s++({NUMBER})\s*+(?:;.*)?")
 _INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
 
@@ -42,6 +43,7 @@ class Entries(NamedTuple):
 
 Report = Callable[[Note], None]
 Row = tuple[int, str, str]  # the line number, the word and the score, as written
+Columns = tuple[Sequence[int], Sequence[str], Sequence[str]]  # the same, for many rows
 
 
 def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[Entries]:
@@ -50,22 +52,38 @@ def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[
     if lines > 4 * MAX_ENTRIES or (lines > MAX_ENTRIES and count_filled(text) > MAX_ENTRIES + 1):
         raise InputError(f"{source.name}: longer than the limit of {MAX_ENTRIES:,} entries")
     layout = find_layout(text, digits_kept=any(map(str.isdigit, keep_letters)))
-    rows = _rows(text, layout, report)
-    while batch := list(islice(rows, _BATCH)):
-        yield _entries(batch, keep_letters, report)
+    for columns in _columns(text, layout, report):
+        yield _entries(columns, keep_letters, report)
 
 
-def _chunks(text: str) -> Iterator[list[str]]:
+def _chunks(text: str) -> Iterator[str]:
     start = 0
     while (end := text.find("\n", start + _CHUNK)) >= 0:
-        yield text[start:end].split("\n")
+        yield text[start:end]
         start = end + 1
-    yield text[start:].split("\n")
+    yield text[start:]
+
+
+def _columns(text: str, layout: Layout, report: Report) -> Iterator[Columns]:
+    mark = layout.separator
+    if layout.header or mark == " " or '"' in text or (mark == "\t" and re.search(r"(?m)(^|\t)\t", text)):
+        rows = _rows(text, layout, report)
+        while batch := list(islice(rows, _BATCH)):
+            numbers, written, fields = zip(*batch, strict=True)
+            yield numbers, written, fields
+        return
+    # The usual file is cut up a chunk at a time, several times faster than by rows.
+    first = 1
+    for chunk in _chunks(text):
+        words = (re.sub(f"{mark}.*", "", chunk) if mark else chunk).split("\n")
+        scores = re.findall(f"(?m)^[^{mark}\n]*+{mark}?([^{mark}\n]*+)", chunk) if mark else [""] * len(words)
+        yield range(first, first + len(words)), words, scores
+        first += len(words)
 
 
 def _rows(text: str, layout: Layout, report: Report) -> Iterator[Row]:
     # A tee can be copied, to look ahead for the end of a quoted cell.
-    [lines] = tee(enumerate(chain.from_iterable(_chunks(text)), 1), 1)
+    [lines] = tee(enumerate(chain.from_iterable(chunk.split("\n") for chunk in _chunks(text)), 1), 1)
     for number, line in islice(lines, layout.header):
         if number == layout.header:
             report(Note(number, line, "skipped", "a header row", warns=not layout.plain_header))
@@ -112,7 +130,6 @@ def _spaced(number: int, line: str, layout: Layout, report: Report) -> Row:
     return number, _unquoted(match[1]), match[2]
 
 
-@lru_cache(maxsize=1 << 12)
 def _score(field: str) -> float | str:
     """The score, or else why the field is none."""
     field = field.partition(";")[0].strip()
@@ -126,29 +143,38 @@ def _score(field: str) -> float | str:
     return score if abs(score) <= MAX_SCORE else f"the score is past the limit of {MAX_SCORE:,.0f}"
 
 
-def _entries(rows: list[Row], keep_letters: str, report: Report) -> Entries:
-    entries = Entries([], [], [], [])
-    words = fold_lines([row[1] for row in rows], keep_letters)
-    for (number, written, field), word in zip(rows, words, strict=True):
-        written, score = written.strip(), _score(field)
-        ordinary = word.isalpha() and len(word) <= MAX_LETTERS and written[0] not in "#/"
-        if isinstance(score, str) or (not ordinary and _fault(written, word, field)):
-            if field.strip() or written.strip(",;\ufeff"):  # else a blank row
-                reason = _fault(written, word, field) or str(score)
-                report(Note(number, f"{written};{field}" if field else written, "skipped", reason))
-            continue
-        if score < 0:
-            report(Note(number, f"{written};{field}", "changed", "a score below 0 is read as 0, never"))
-            score = 0.0
-        entries.lines.append(number)
-        entries.written.append(written)
-        entries.words.append(word)
-        entries.scores.append(score)
-    return entries
+def _entries(columns: Columns, keep_letters: str, report: Report) -> Entries:
+    """Whole columns at a time, so that only an odd line costs a turn of a Python loop."""
+    numbers, written, fields = list(columns[0]), list(map(str.strip, columns[1])), columns[2]
+    words = fold_lines(written, keep_letters)
+    read = {field: _score(field) for field in set(fields)}
+    usable = {field: score for field, score in read.items() if not isinstance(score, str) and not score < 0}
+    scores = list(map(usable.get, fields, repeat(0.0)))
+    tests: list[Iterable[bool]] = []
+    if not (all(words) and "".join(words).isalpha()):
+        tests.append(map(not_, map(str.isalpha, words)))
+    if max(map(len, words)) > MAX_LETTERS:
+        tests.append(len(word) > MAX_LETTERS for word in words)
+    if len(usable) < len(read):
+        tests.append(field not in usable for field in fields)
+    if re.search("[#/]", "".join(written)):
+        tests.append(map(str.startswith, written, repeat(_COMMENT)))
+    entries = Entries(numbers, written, words, scores)
+    kept = [True] * len(words)
+    for index in sorted({index for test in tests for index in compress(count(), test)}):
+        text, field = written[index], fields[index]
+        score, line = read[field], f"{text};{field}" if field else text
+        if reason := _fault(text, words[index], field) or (score if isinstance(score, str) else None):
+            kept[index] = False
+            if field.strip() or text.strip(",;\ufeff"):  # else a blank row
+                report(Note(numbers[index], line, "skipped", reason))
+        elif field not in usable:
+            report(Note(numbers[index], line, "changed", "a score below 0 is read as 0, never"))
+    return entries if all(kept) else Entries._make(list(compress(column, kept)) for column in entries)
 
 
 def _fault(written: str, word: str, field: str) -> str | None:
-    if written.startswith(("#", "//")) and not field.strip():
+    if written.startswith(_COMMENT) and not field.strip():
         return "a comment"
     if NO_CELL in word:
         return "a digit or symbol takes no cell (see --keep-letters)"

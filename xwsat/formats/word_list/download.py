@@ -1,0 +1,51 @@
+"""Fetches a named list into the user's data folder."""
+
+import urllib.request
+from http.client import HTTPException
+from pathlib import Path
+
+from xwsat import __version__, files
+from xwsat.errors import InputError
+from xwsat.formats.word_list.merge import parse
+from xwsat.formats.word_list.sources import DOWNLOADS, MAX_BYTES, Source, download_path
+from xwsat.watch import Watch
+
+STALL_SECONDS = 30.0
+
+
+def download(name: str, url: str | None, watch: Watch) -> tuple[Path, int]:
+    """Where the list now is, and its size. An older copy stays until the new one has been read whole."""
+    url = url or DOWNLOADS[name]
+    if not url.lower().startswith(("http://", "https://")):
+        raise InputError(f"{url}: not an http or https address")
+    try:
+        data = _fetch(url, watch)
+    except (OSError, HTTPException, ValueError) as error:
+        raise InputError(f"cannot download {url}: {getattr(error, 'reason', None) or error}") from None
+    # A proxy or a hotspot may answer in the server's place, and some lines of its page would read as words.
+    if data.lstrip().startswith(b"<"):
+        raise InputError(f"{url}: a web page, not a word list")
+    if not (size := len(parse([Source(url, data, "utf-8")], "").words)):
+        raise InputError(f"{url}: holds no words")
+    path = download_path(name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    files.write_bytes(path, data)
+    return path, size
+
+
+def _fetch(url: str, watch: Watch) -> bytes:
+    request = urllib.request.Request(url, headers={"User-Agent": f"xwsat/{__version__}"})
+    data = bytearray()
+    with urllib.request.urlopen(request, timeout=STALL_SECONDS) as response:
+        total = int(response.headers.get("Content-Length", 0))
+        while max(total, len(data)) <= MAX_BYTES and (chunk := response.read1(1 << 16)):
+            data += chunk
+            watch.report(f"downloaded {len(data) / 1e6:.1f} MB", len(data) / total if total > 0 else None)
+    if max(total, len(data)) > MAX_BYTES:
+        raise ValueError(f"larger than the limit of {MAX_BYTES:,} bytes")
+    if len(data) < total:  # read1() takes a dropped connection for the end
+        raise ValueError(f"the connection closed after {len(data):,} of {total:,} bytes")
+    return bytes(data)
