@@ -1,4 +1,4 @@
-"""How much a newspaper's solver would like each entry, where 50 is acceptable. docs/word-lists.md has the scale.
+"""How much a newspaper's solver would like each entry, where 50 is acceptable.
 
 A fill favours an entry by about exp(score / 6), so six points make it nearly three times as likely.
 """

@@ -1,5 +1,7 @@
 """A scored word list, held as one array of letter codes for each word length."""
 
+import fnmatch
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -128,6 +130,12 @@ class WordList:
                 words = self.by_length[size]
                 texts = np.ascontiguousarray(letters[words.rows]).view(f"U{size}").ravel()
                 yield from zip(texts.tolist(), words.scores.tolist(), strict=True)
+
+    def matching(self, pattern: str) -> list[tuple[str, float]]:
+        """The items that fit a folded `fnmatch` pattern: best first, then shortest, then by row."""
+        fits = re.compile(fnmatch.translate(pattern)).match
+        length = None if "*" in pattern else len(re.sub(r"\[.*?\]", "?", pattern))
+        return sorted((item for item in self.items(length) if fits(item[0])), key=lambda item: -item[1])
 
     def with_letters(self, letters: Iterable[str]) -> "WordList":
         """The same words over a wider alphabet. The codes in use keep their meaning."""

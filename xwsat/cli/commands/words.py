@@ -1,13 +1,13 @@
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import click
 
-from xwsat.cli.inputs import Lexicon, lexicon_options
+from xwsat.cli.bundle import Decorator, bundle
+from xwsat.cli.lexicon import WORD_OPTIONS, WORDS, Lexicon
 from xwsat.cli.output import json_option, note, print_json
 from xwsat.cli.progress import clear_progress, open_watch
+from xwsat.formats.rule_text import pattern_of
 from xwsat.formats.word_list.sources import DOWNLOADS, read_sources
-from xwsat.puzzle.wordlist_match import match
 
 
 @click.group("words")
@@ -15,31 +15,22 @@ def command() -> None:
     """Report on word lists, search them, or download one."""
 
 
-def _without(*names: str) -> Callable[[click.Command], click.Command]:
-    """Takes off shared options that mean nothing to this command."""
-
-    def decorate(subcommand: click.Command) -> click.Command:
-        unused = {
-            str(each.name): () if each.multiple else False for each in subcommand.params if each.name in names
-        }
-        subcommand.params = [each for each in subcommand.params if each.name not in names]
-        callback: Any = subcommand.callback
-        subcommand.callback = lambda **values: callback(**values, **unused)
-        return subcommand
-
-    return decorate
+def _lexicon_options(*more: str) -> Decorator:
+    """Those of a fill's options that say something of a single word."""
+    names = ("charset", "keep_letters", "min_score", *more)
+    return bundle("lexicon", Lexicon, WORDS, *(each for each in WORD_OPTIONS if each.name in names))
 
 
-@_without("ban", "allow_repeats")
 @command.command("info")
-@lexicon_options
+@_lexicon_options()
 @json_option
 def info(lexicon: Lexicon, as_json: bool) -> None:
     """Count WORDS by length and score, and list each line that was changed or skipped."""
     from xwsat.formats.word_list.report import examine
 
     report = examine(read_sources(lexicon.paths, lexicon.charset), lexicon.keep_letters)
-    lengths, bands = report.by_length(lexicon.min_score), report.by_score(lexicon.min_score)
+    floor = lexicon.requirements.min_score
+    lengths, bands = report.by_length(floor), report.by_score(floor)
     total, alphabet = sum(lengths.values()), report.words.alphabet
     if as_json:
         notes = [
@@ -59,22 +50,22 @@ def info(lexicon: Lexicon, as_json: bool) -> None:
     _echo(f"{name}:{each.line}: {each.action} {each.text!r}: {each.reason}" for name, each in report.notes)
 
 
-@_without("allow_repeats")
 @command.command("match")
 @click.argument("pattern")
-@lexicon_options
+@_lexicon_options("ban", "ban_files")
 @click.option("-n", "most", type=click.IntRange(min=1), metavar="N", help="Show only the N best.")
 @json_option
-def search(pattern: str, lexicon: Lexicon, most: int | None, as_json: bool) -> None:
+def match(pattern: str, lexicon: Lexicon, most: int | None, as_json: bool) -> None:
     """List the WORDS that fit PATTERN, best first.
 
     ? is any letter, * any run of letters, [AEIOU] one of these, and [^AEIOU] none of these.
     """
-    words, banned = lexicon.words, lexicon.requirements.banned
+    pattern = pattern_of(pattern, lexicon.keep_letters)
+    words, rules = lexicon.words, lexicon.requirements
     found = [
         (word, _plain(score))
-        for word, score in match(words, pattern, lexicon.keep_letters)
-        if score > 0 and score >= lexicon.min_score and word not in banned
+        for word, score in words.matching(pattern)
+        if score > 0 and score >= rules.min_score and word not in rules.banned
     ]
     if as_json:
         entries = [

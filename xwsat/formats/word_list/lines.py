@@ -75,10 +75,21 @@ def _columns(text: str, layout: Layout, report: Report) -> Iterator[Columns]:
     # The usual file is cut up a chunk at a time, several times faster than by rows.
     first = 1
     for chunk in _chunks(text):
-        words = (re.sub(f"{mark}.*", "", chunk) if mark else chunk).split("\n")
-        scores = re.findall(f"(?m)^[^{mark}\n]*+{mark}?([^{mark}\n]*+)", chunk) if mark else [""] * len(words)
+        words, scores = _cut(chunk, mark)
         yield range(first, first + len(words)), words, scores
         first += len(words)
+
+
+def _cut(chunk: str, mark: str | None) -> tuple[list[str], list[str]]:
+    """The first two fields of each line."""
+    lines = chunk.count("\n") + 1
+    if mark is None:
+        return chunk.split("\n"), [""] * lines
+    if chunk.count(mark) == lines and not re.search(f"{mark}[^{mark}\n]*+{mark}", chunk):
+        fields = chunk.replace(mark, "\n").split("\n")
+        return fields[::2], fields[1::2]
+    words = re.sub(f"{mark}.*", "", chunk).split("\n")
+    return words, re.findall(f"(?m)^[^{mark}\n]*+{mark}?([^{mark}\n]*+)", chunk)
 
 
 def _rows(text: str, layout: Layout, report: Report) -> Iterator[Row]:
@@ -99,7 +110,9 @@ def _rows(text: str, layout: Layout, report: Report) -> Iterator[Row]:
     columns = max(word, score) + 1
     for number, line in lines:
         if separator == "\t" and not layout.header and ("\t\t" in line or line.startswith("\t")):
-            line = re.sub(rf"\t++(?={NUMBER}\s*+$)", "\t", line.lstrip("\t"))  # tabs that line a column up
+            line = re.sub(
+                rf"(?<!\t)\t++(?={NUMBER}\s*+$)", "\t", line.lstrip("\t")
+            )  # tabs that line a column up
         fields = line.split(separator, columns)
         if '"' in line:
             ahead = (later for _, later in islice(tee(lines)[1], _MAX_ROW_LINES))
