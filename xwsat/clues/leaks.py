@@ -53,7 +53,8 @@ def _stripped(word: str) -> set[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _stems(word: str) -> frozenset[str]:
-    once = {word, *_stripped(word), *(base for _, base in irregular_bases(word))}
+    bases = (base for form in {word, word.removeprefix("UN")} for _, base in irregular_bases(form))
+    once = {word, *_stripped(word), *bases}
     twice = {stem for each in once for stem in _stripped(each) if len(stem) > MIN_STEM}
     return frozenset(once | twice | {re.sub("MEN$", "MAN", word)})
 
@@ -71,7 +72,7 @@ def _is_part(part: str, whole: str) -> bool:
 
 
 def gives_away(clue: str, answer: str) -> bool:
-    """Whether the clue holds the answer, its stem, or a word of it. A phrase may be written with its spaces."""
+    """Whether the clue holds the answer, its stem, or a word of it. The answer may have its spaces."""
     parts, words = clue_words(answer), clue_words(clue)
     whole = "".join(parts)
     for start in range(len(words)):

@@ -45,7 +45,8 @@ def _agreeing(text: str, sense: Sense, form: Form) -> str | None:
 
 
 def _wordings(sense: Sense) -> Iterator[tuple[float, str]]:
-    yield -PER_EXTRA_CHARACTER * max(0, len(sense.definition) - COMFORTABLE_LENGTH), sense.definition
+    definition = sense.definition.removeprefix("to " if sense.part == "v" else "")
+    yield -PER_EXTRA_CHARACTER * max(0, len(definition) - COMFORTABLE_LENGTH), definition
     for synonym in sense.synonyms:
         yield -FOR_A_SYNONYM, synonym
     if sense.kind and sense.part == "n":

@@ -2,7 +2,7 @@
 
 It has three sections, set apart by a blank line, with tabs between fields:
 - meanings, numbered from 0: part of speech, definition, synonyms and, if there is one, the broader term;
-- headwords, folded and sorted: each sense as `meaning,rank,uses,spelling`, with no spelling for plain lower case;
+- headwords, folded and sorted: senses as `meaning,rank,uses,spelling`, the last empty for plain lower case;
 - irregular forms, folded and sorted: each base after the letter of its part of speech.
 """
 
