@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from xwsat.compiler.pattern_model import Blocks, Fact, PatternModel, runs, windows
-from xwsat.model.constraints import Clause, Literal, Origin, Solution
+from xwsat.model.constraints import Clause, Linear, Literal, Origin, Solution
 from xwsat.puzzle.grid import BLOCK, EMPTY, Grid, Position
 from xwsat.puzzle.style import Style
 
@@ -31,6 +31,10 @@ class Pattern:
         return {at: word[index] for word, cells in self.theme.items() for index, at in enumerate(cells)}
 
     @cached_property
+    def block_count(self) -> int:
+        return int(self.blocks.sum())
+
+    @cached_property
     def grid(self) -> Grid:
         """The blocks alone."""
         return Grid(tuple(tuple(BLOCK if block else EMPTY for block in row) for row in self.blocks.tolist()))
@@ -48,7 +52,7 @@ class PatternRules(PatternModel):
         if (most_words := style.word_limit(height, width)) is not None:
             self.at_most(most_words, self.entries(self.lines(), 2, or_more=True), STYLE)
         if style.max_blocks is not None:
-            self.at_most(style.max_blocks, (self.block(*at) for at in self.cells), STYLE)
+            self.model.add(self.block_limit(min(style.max_blocks, height * width), STYLE))
         self._state_theme()
 
     def entries(self, lines: Iterable[Sequence[Fact]], length: int, *, or_more: bool = False) -> list[Fact]:
@@ -131,6 +135,15 @@ class PatternRules(PatternModel):
         """The clause that every other pattern satisfies."""
         placed = (self.places[word][cells] for word, cells in pattern.theme.items())
         return self.nogood([*self.as_drawn(pattern.blocks, self.cells), *placed], origin)
+
+    def without_slots(self, slots: Sequence[Cells], pattern: Pattern, origin: Origin) -> Clause:
+        """The clause against these slots of the pattern, with the theme entries that give them letters."""
+        covered = {position for cells in slots for position in cells}
+        placed = (self.places[word][at] for word, at in pattern.theme.items() if covered.intersection(at))
+        return self.nogood([*(fact for cells in slots for fact in self.slot(cells)), *placed], origin)
+
+    def block_limit(self, most: int, origin: Origin) -> Linear:
+        return Linear(tuple(self.terms(self.block(*at) for at in self.cells)), None, most, origin)
 
     def cuts(self, blocks: Blocks) -> list[Clause]:
         """For each area that is cut off: its wall, a cell in it and a cell beyond are not all as they are."""

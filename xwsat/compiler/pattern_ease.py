@@ -6,32 +6,35 @@ crossing. Shared out over the cells, its logarithm says which areas have choice 
 
 import math
 import re
+from functools import cache
 
 import numpy as np
 
 from xwsat.compiler.pattern import Pattern
 from xwsat.model.constraints import Floats, Ints
-from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.wordlist import WordList
 
 _REACH = 1.6  # in cells: how far the choice in one place helps another
 _SHARPNESS = 4.0  # how much the tightest area outweighs the others
 _NO_WORD = -20.0  # stands for the logarithm of 0
 
 
+@cache
+def _blur(side: int) -> Floats:
+    weights: Floats = np.exp(-0.5 * (np.subtract.outer(range(side), range(side)) / _REACH) ** 2)
+    return weights
+
+
 class Ease:
-    def __init__(self, problem: Problem) -> None:
-        self._words, self._floor = problem.words, problem.requirements.min_score
+    def __init__(self, words: WordList, min_score: float) -> None:
+        self._words, self._floor = words, min_score
         self._usable: dict[int, Ints] = {}
         self._shares: dict[str, float] = {}
         self._lines: dict[str, list[float]] = {}
-        letters = np.concatenate([self._rows(length).ravel() for length in range(2, 8)])
+        letters = np.concatenate([self.usable(length).ravel() for length in range(2, 8)])
         self._match = math.log(((np.bincount(letters) / len(letters)) ** 2).sum()) if len(letters) else 0.0
-        self._down, self._across = (
-            np.exp(-0.5 * (np.subtract.outer(range(side), range(side)) / _REACH) ** 2)
-            for side in (problem.grid.height, problem.grid.width)
-        )
 
-    def _rows(self, length: int) -> Ints:
+    def usable(self, length: int) -> Ints:
         if length not in self._usable:
             words = self._words.of_length(length)
             self._usable[length] = words.rows[(words.scores > 0) & (words.scores >= self._floor)]
@@ -42,7 +45,7 @@ class Ease:
         if len(run) == 1:
             return -self._match  # an unchecked cell has nothing to match
         if run not in self._shares:
-            rows = self._rows(len(run))
+            rows = self.usable(len(run))
             for index, letter in enumerate(run):
                 if letter != ".":
                     rows = rows[rows[:, index] == self._words.alphabet.index(letter)]
@@ -64,7 +67,8 @@ class Ease:
         across = np.array([self._line("".join(row)) for row in text.tolist()])
         down = np.array([self._line("".join(column)) for column in text.T.tolist()]).T
         empty = text == "."
-        spare = self._down @ ((across + down + self._match) * empty) @ self._across
-        weight = self._down @ empty @ self._across
+        left, right = map(_blur, text.shape)
+        spare = left @ ((across + down + self._match) * empty) @ right
+        weight = left @ empty @ right
         strain: Floats = np.exp(-_SHARPNESS * spare / (weight + 1e-9)) * ~pattern.blocks
         return strain

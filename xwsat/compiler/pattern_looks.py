@@ -16,7 +16,7 @@ from xwsat.puzzle.style import usual_words
 
 TIERS = 3
 _DAILY = 15 * 15  # counts are stated for this area, and scale with it
-_BAND = 500  # a count covers at most this many cells, because a solver labours over a long sum
+_BAND = 530  # a count covers at most this many cells, because a solver labours over a long sum
 _SMALL = 9  # a grid with a side under this has no room for an inside
 
 
@@ -67,7 +67,9 @@ class Looks:
         """Limits the facts as in a 15x15, band by band if the grid is large."""
         area = len(self._rules.cells)
         bands = -(-area // _BAND)
-        limits = [max(least + 2 * tier, round(most * area / _DAILY / bands)) for tier, most in enumerate(daily)]
+        limits = [
+            max(least + 2 * tier, round(most * area / _DAILY / bands)) for tier, most in enumerate(daily)
+        ]
         size = -(-len(facts) // bands)
         for start in range(0, len(facts), size or 1):
             self._at_most(name, facts[start : start + size], limits)
@@ -94,6 +96,8 @@ class Looks:
                 for height, width in (*shapes, *(shape[::-1] for shape in shapes)):
                     for rectangle in rules.rectangles(height, width):
                         rules.forbid((-cell for cell in rectangle), self._look("open area", tier))
+        if self._roomy:
+            self._words(0.96 * usual_words(rules.height, rules.width))
         self._count("cheaters", cheaters, (2, 6, 12), least=2)
         self._count("threes", rules.entries(lines, 3), (20, 24, 30), least=16)
         self._count("blocks", [block(*at) for at in rules.cells], (38, 42, 48))
@@ -101,8 +105,17 @@ class Looks:
         if rules.theme:  # no other across entry should pass for one of the theme
             longest = max(9, *(len(word) for word in rules.theme))
             for row in range(rules.height):
-                for run in runs([block(row, c) for c in range(-1, rules.width + 1)], longest + 1, or_more=True):
+                for run in runs(
+                    [block(row, c) for c in range(-1, rules.width + 1)], longest + 1, or_more=True
+                ):
                     rules.forbid(run, self._look("upstaging", 0))
+
+    def _words(self, least: float) -> None:
+        """Left to itself, a solver gives few words, which are long and hard to fill."""
+        rules = self._rules
+        starts = rules.entries(rules.lines(), 2, or_more=True)
+        if len(rules.cells) <= _BAND:
+            self._at_most("words", [-start for start in starts], [len(starts) - int(least)])
 
     @property
     def _roomy(self) -> bool:
@@ -124,9 +137,10 @@ class Looks:
             self._at_most("seam", seam, (side // 2, side, 2 * side))
         # A lattice has this many blocks before any is placed to end an entry.
         lattice = ((rules.height + 1) // 2) * ((rules.width + 1) // 2) * _DAILY / len(rules.cells)
-        self._count("blocks", [rules.block(*at) for at in rules.cells], [lattice + n for n in (10, 18, 28)])
+        self._count("blocks", [rules.block(*at) for at in rules.cells], [lattice + n for n in (8, 16, 28)])
         if self._small:
             return
+        self._words(27 * len(rules.cells) / _DAILY)
         self._count("threes", rules.entries(lines, 3), (0, 2, 6))
         self._count("fours", rules.entries(lines, 4), (4, 8, 12), least=4)
         self._count("long", rules.entries(lines, 11, or_more=True), (4, 6, 8), least=2)

@@ -16,8 +16,8 @@ from xwsat.compiler.pattern_model import Fact
 from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Clause, Origin
 from xwsat.puzzle.grid import Position
-from xwsat.puzzle.style import Style
 from xwsat.solvers import open_session
+from xwsat.tasks.design.commission import Commission
 
 _WISH_CONFLICTS = 1500  # for a 15x15; budgets grow with the area
 _LOOK_CONFLICTS = 15000
@@ -27,14 +27,10 @@ _CELLS_PER_WISH = 30
 
 class Drafter:
     def __init__(
-        self,
-        size: tuple[int, int],
-        style: Style,
-        theme: Sequence[str],
-        recipe: Recipe,
-        random: np.random.Generator,
+        self, commission: Commission, recipe: Recipe, random: np.random.Generator, densest: bool
     ) -> None:
-        self.rules = rules = PatternRules(*size, style, theme)
+        theme = commission.theme
+        self.rules = rules = PatternRules(commission.height, commission.width, commission.style, theme)
         self.exhausted = False  # proved: the rules and the added clauses leave no pattern
         self._random = random
         self._scale = max(1.0, len(rules.cells) / 225)
@@ -46,7 +42,10 @@ class Drafter:
         self._wishes = {fact: Origin("wish", str(fact)) for fact in sorted(facts)}
         for fact, origin in self._wishes.items():
             rules.model.add(rules.nogood([-fact], origin))
-        guarded = [*self._kept, *self._wishes.values()]
+        # A session's guards are fixed when it opens, though a limit is only stated when it is first used.
+        self._limits = [Origin("blocks", str(most)) for most in range(len(rules.cells) if densest else 0)]
+        self._stated: set[int] = set()
+        guarded = [*self._kept, *self._wishes.values(), *self._limits]
         self._guarded = frozenset(guarded)
         domains = rules.model.without(self._guarded).domains()
         self._session = open_session(
@@ -56,6 +55,18 @@ class Drafter:
     def add(self, clauses: Iterable[Clause]) -> None:
         for clause in clauses:
             self._session.add(clause)
+
+    def limit_blocks(self, most: int) -> None:
+        """For good."""
+        self._session.add(self.rules.block_limit(most, Origin("fewer blocks")))
+
+    def any_with(self, most: int) -> tuple[Pattern | None, bool]:
+        """Any pattern with at most this many blocks, however it looks; and whether there is proved none."""
+        if most not in self._stated:
+            self._stated.add(most)
+            self._session.add(self.rules.block_limit(most, self._limits[most]))
+        pattern, core = self._solve([self._limits[most]], int(_LOOK_CONFLICTS * self._scale))
+        return pattern, core is not None
 
     def loosen(self) -> None:
         """Gives up the strictest tier of preferences, unless it is the last."""
@@ -69,7 +80,7 @@ class Drafter:
         wishes = self._held(near, ()) if near else self._random_wishes()
         while True:
             budget = _WISH_CONFLICTS if wishes else _LOOK_CONFLICTS
-            pattern, core = self._solve(wishes, int(budget * self._scale))
+            pattern, core = self._solve(self._wished(wishes), int(budget * self._scale))
             if pattern:
                 return pattern
             if core is None and wishes:
@@ -93,16 +104,20 @@ class Drafter:
             tall, wide = random.integers(2, 6, 2).tolist()
             window = [(r, c) for r, c in rules.cells if abs(r - row) <= tall and abs(c - column) <= wide]
             blocks = [at for at in window if pattern.blocks[at]]
-            changed = blocks[random.integers(len(blocks))] if blocks and random.random() < 0.4 else (row, column)
+            changed = (
+                blocks[random.integers(len(blocks))] if blocks and random.random() < 0.4 else (row, column)
+            )
             wishes = [-rules.as_drawn(pattern.blocks, [changed])[0], *self._held(pattern, window)]
-            other, _ = self._solve(wishes, _WINDOW_CONFLICTS)
+            other, _ = self._solve(self._wished(wishes), _WINDOW_CONFLICTS)
             if other and (less := ease.strain(other)).sum() < strain.sum():
                 pattern, strain = other, less
         return pattern
 
     def _held(self, pattern: Pattern, window: Collection[Position]) -> list[Fact]:
         free = {self.rules.block(*at) for at in window}
-        return sorted({fact for fact in self.rules.as_drawn(pattern.blocks, self.rules.cells) if abs(fact) not in free})
+        return sorted(
+            {fact for fact in self.rules.as_drawn(pattern.blocks, self.rules.cells) if abs(fact) not in free}
+        )
 
     def _random_wishes(self) -> list[Fact]:
         """In falling order of importance."""
@@ -118,9 +133,14 @@ class Drafter:
             wishes.append(rules.block(*cells[index]))
         return list(dict.fromkeys(wishes))
 
-    def _solve(self, wishes: Sequence[Fact], conflicts: int) -> tuple[Pattern | None, Collection[Origin] | None]:
-        """A pattern; or else the wishes and preferences that rule one out; or neither, if undecided."""
-        off = self._guarded.difference(self._kept, (self._wishes[fact] for fact in wishes))
+    def _wished(self, wishes: Iterable[Fact]) -> list[Origin]:
+        return [*self._kept, *(self._wishes[fact] for fact in wishes)]
+
+    def _solve(
+        self, on: Iterable[Origin], conflicts: int
+    ) -> tuple[Pattern | None, Collection[Origin] | None]:
+        """A pattern; or else those of the origins `on` that rule one out; or neither, if undecided."""
+        off = self._guarded.difference(on)
         while verdict := self._session.solve(conflicts, off):
             pattern = self.rules.pattern(self._session.solution)
             cuts = self.rules.cuts(pattern.blocks)

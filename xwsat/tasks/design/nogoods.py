@@ -1,0 +1,59 @@
+"""Finds a few slots of an unfillable pattern that have no fill even on their own.
+
+Any pattern that has those slots, with the same theme letters in them, is unfillable too.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from xwsat.compiler.compilation import Compilation, OpenSlot
+from xwsat.model.model import Model
+from xwsat.puzzle.grid import Slot
+from xwsat.search.portfolio import solve_here
+from xwsat.search.propagate import arc_consistent, wiped_out
+from xwsat.search.regions import isolate
+from xwsat.search.settings import Settings
+
+_NEIGHBOURHOODS = (1, 3, 6, 12, 24, 48)  # numbers of slots, nearest to the trouble first
+_EFFORT = 0.15
+
+
+def dead_slots(compilation: Compilation, settings: Settings | None = None) -> list[Slot] | None:
+    """Slots that arc consistency wipes out or, given `settings`, that a short search refutes; else None."""
+    model = compilation.model
+    start = model.domains()
+    domains = arc_consistent(model, start)
+    trouble = min(compilation.slots, key=lambda slot: len(domains[slot.table.row]))
+    slots = sorted(compilation.slots, key=lambda slot: _distance(slot.slot, trouble.slot))
+
+    def alone(some: Sequence[OpenSlot]) -> Model:
+        part, _ = isolate(model, start, [slot.table for slot in some])
+        inside = {variable for slot in some for variable in slot.table.variables}
+        return replace(part, sizes=[size if at in inside else 1 for at, size in enumerate(model.sizes)])
+
+    def wiped(some: Sequence[OpenSlot]) -> bool:
+        part = alone(some)
+        return wiped_out(arc_consistent(part, part.domains()))
+
+    def refuted(some: Sequence[OpenSlot]) -> bool:
+        outcome = solve_here(alone(some), settings or Settings(), _EFFORT)
+        return outcome.exhausted and not outcome.solutions
+
+    if wiped_out(domains):
+        core = _nearest(slots, wiped) or slots
+        for slot in core[::-1]:
+            if len(core) > 1 and wiped(rest := [other for other in core if other is not slot]):
+                core = rest
+        return [slot.slot for slot in core]
+    near = _nearest(slots, refuted) if settings else None
+    return None if near is None else [slot.slot for slot in near]
+
+
+def _nearest(slots: list[OpenSlot], dead: Callable[[list[OpenSlot]], bool]) -> list[OpenSlot] | None:
+    return next((slots[:size] for size in _NEIGHBOURHOODS if size < len(slots) and dead(slots[:size])), None)
+
+
+def _distance(slot: Slot, other: Slot) -> float:
+    """The mean number of steps from a cell of `slot` to `other`, with crossing slots put first."""
+    steps = [min(abs(r - y) + abs(c - x) for y, x in other.cells) for r, c in slot.cells]
+    return sum(steps) / len(steps) + (2 if min(steps) else 0)
