@@ -157,7 +157,8 @@ class Designer:
             if self._densest:
                 self._drafter.limit_blocks(self._ceiling - 1)
         elif outcome.exhausted:
-            self._stats["refuted"] += not self._learn(pattern, settings)
+            if not self._learn(pattern, settings):
+                self._stats["refuted"] += 1
         else:
             self._spent += effort
             self._undecided.append(_Waiting(pattern, effort))

@@ -66,6 +66,8 @@ class Drafter:
             self._stated.add(most)
             self._session.add(self.rules.block_limit(most, self._limits[most]))
         pattern, core = self._solve([self._limits[most]], int(_LOOK_CONFLICTS * self._scale))
+        if pattern is None and core is None:
+            self._scale *= 1.5
         return pattern, core is not None
 
     def loosen(self) -> None:
@@ -92,6 +94,7 @@ class Drafter:
                 self._kept.remove(looks[0])
             else:
                 self.exhausted = core is not None
+                self._scale *= 1.5  # CP-SAT keeps nothing from the call that ran out
                 return None
 
     def ease(self, pattern: Pattern, ease: Ease, steps: int) -> Pattern:
