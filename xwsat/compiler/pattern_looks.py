@@ -4,6 +4,7 @@ These are preferences. Each has its own origin, so that the search can give it u
 verdict. Most come in tiers: the first is what is usual, and the later ones are what is tolerable.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
@@ -18,6 +19,8 @@ TIERS = 3
 _DAILY = 15 * 15  # counts are stated for this area, and scale with it
 _BAND = 530  # a count covers at most this many cells, because a solver labours over a long sum
 _SMALL = 9  # a grid with a side under this has no room for an inside
+# For each tier, the white rectangles to avoid, unless the limit on words is under this share of the usual.
+_OPEN_AREAS = ((0.95, ((3, 9), (4, 7), (5, 6))), (0.85, ((4, 9), (5, 7), (6, 6))))
 
 
 class Looks:
@@ -65,14 +68,15 @@ class Looks:
 
     def _count(self, name: str, facts: Sequence[Fact], daily: Sequence[float], least: int = 0) -> None:
         """Limits the facts as in a 15x15, band by band if the grid is large."""
-        area = len(self._rules.cells)
-        bands = -(-area // _BAND)
-        limits = [
-            max(least + 2 * tier, round(most * area / _DAILY / bands)) for tier, most in enumerate(daily)
-        ]
-        size = -(-len(facts) // bands)
-        for start in range(0, len(facts), size or 1):
-            self._at_most(name, facts[start : start + size], limits)
+        for band in self._bands(facts):
+            scale = len(self._rules.cells) / _DAILY * len(band) / len(facts)
+            self._at_most(
+                name, band, [max(least + 2 * n, round(most * scale)) for n, most in enumerate(daily)]
+            )
+
+    def _bands(self, facts: Sequence[Fact]) -> list[Sequence[Fact]]:
+        size = math.ceil(len(facts) / math.ceil(len(self._rules.cells) / _BAND))
+        return [facts[start : start + size] for start in range(0, len(facts), size or 1)]
 
     def _american(self) -> None:
         rules, block = self._rules, self._rules.block
@@ -91,13 +95,15 @@ class Looks:
             self._count("blocks", [block(*at) for at in rules.cells], (40, 48, 56), least=4)
             return
         lines = list(rules.lines())
-        for tier, shapes in enumerate((((3, 9), (4, 7), (5, 6)), ((4, 9), (5, 7), (6, 6)))):
-            if self._roomy:
-                for height, width in (*shapes, *(shape[::-1] for shape in shapes)):
-                    for rectangle in rules.rectangles(height, width):
-                        rules.forbid((-cell for cell in rectangle), self._look("open area", tier))
-        if self._roomy:
-            self._words(0.96 * usual_words(rules.height, rules.width))
+        usual = usual_words(rules.height, rules.width)
+        words = min(usual, rules.style.word_limit(rules.height, rules.width) or usual)
+        for tier, (share, shapes) in enumerate(_OPEN_AREAS):
+            for height, width in (
+                (*shapes, *(shape[::-1] for shape in shapes)) if words >= share * usual else ()
+            ):
+                for rectangle in rules.rectangles(height, width):
+                    rules.forbid((-cell for cell in rectangle), self._look("open area", tier))
+        self._words(0.975 * words)
         self._count("cheaters", cheaters, (2, 6, 12), least=2)
         self._count("threes", rules.entries(lines, 3), (20, 24, 30), least=16)
         self._count("blocks", [block(*at) for at in rules.cells], (38, 42, 48))
@@ -114,15 +120,9 @@ class Looks:
         """Left to itself, a solver gives few words, which are long and hard to fill."""
         rules = self._rules
         starts = rules.entries(rules.lines(), 2, or_more=True)
-        if len(rules.cells) <= _BAND:
-            self._at_most("words", [-start for start in starts], [len(starts) - int(least)])
-
-    @property
-    def _roomy(self) -> bool:
-        """Whether the limit on words lets the pattern do without wide open areas, as a themeless cannot."""
-        rules = self._rules
-        most = rules.style.word_limit(rules.height, rules.width)
-        return most is None or most >= 0.95 * usual_words(rules.height, rules.width)
+        for band in self._bands(starts):
+            most = len(band) - int(least * len(band) / len(starts))
+            self._at_most("words", [-start for start in band], [most])
 
     def _british(self) -> None:
         rules = self._rules
@@ -135,12 +135,18 @@ class Looks:
             ]
             side = max(rules.height, rules.width)
             self._at_most("seam", seam, (side // 2, side, 2 * side))
-        # A lattice has this many blocks before any is placed to end an entry.
-        lattice = ((rules.height + 1) // 2) * ((rules.width + 1) // 2) * _DAILY / len(rules.cells)
-        self._count("blocks", [rules.block(*at) for at in rules.cells], [lattice + n for n in (8, 16, 28)])
+        # The lattice's own blocks stand alone. One that ends an entry lies between two of them, or the edge.
+        block = rules.block
+        stops = [
+            rules.any_of(
+                rules.all_of(block(r + n * y, c + n * x) for n in (-1, 0, 1)) for y, x in ((0, 1), (1, 0))
+            )
+            for r, c in rules.cells
+        ]
+        self._count("stops", stops, (24, 30, 40), least=4)
         if self._small:
             return
-        self._words(27 * len(rules.cells) / _DAILY)
+        self._words(27 * (len(rules.cells) / _DAILY) ** 0.85)
         self._count("threes", rules.entries(lines, 3), (0, 2, 6))
         self._count("fours", rules.entries(lines, 4), (4, 8, 12), least=4)
         self._count("long", rules.entries(lines, 11, or_more=True), (4, 6, 8), least=2)

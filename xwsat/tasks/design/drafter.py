@@ -19,7 +19,7 @@ from xwsat.puzzle.grid import Position
 from xwsat.solvers import open_session
 from xwsat.tasks.design.commission import Commission
 
-_WISH_CONFLICTS = 1500  # for a 15x15; budgets grow with the area
+_WISH_CONFLICTS = 600  # for a 15x15; budgets grow with the area
 _LOOK_CONFLICTS = 15000
 _WINDOW_CONFLICTS = 300
 _CELLS_PER_WISH = 30
@@ -130,7 +130,15 @@ class Drafter:
         if rules.style.name == "british":
             # Most published lattices have entries along the edges; some start one row or column in.
             down, across = (random.random(2) < 0.8).tolist()
-            wishes += [rules.block(r, c) for r, c in cells if (r, c) == (down + 2, across + 2)]
+            # The rules carry a wish for one corner of a lattice through the whole of it.
+            r, c = 2 + down, 2 + across
+            if r + 1 < rules.height and c + 1 < rules.width:
+                wishes[:0] = [
+                    rules.block(r, c),
+                    -rules.block(r - 1, c),
+                    -rules.block(r - 1, c - 1),
+                    -rules.block(r, c - 1),
+                ]
             cells = [(r, c) for r, c in cells if (r % 2, c % 2) != (down, across)] or cells
         for index in random.choice(len(cells), 1 + len(cells) // _CELLS_PER_WISH).tolist():
             wishes.append(rules.block(*cells[index]))
