@@ -21,7 +21,7 @@ from xwsat.tasks.design import design
 from xwsat.watch import Watch
 
 SIDE = 15
-SECONDS = 120  # for one pattern
+SECONDS = 300  # for one pattern
 SAMPLE_SCORE = 50
 
 # The lengths of the sample entries, from the top of the grid down, for each pattern.
