@@ -73,3 +73,8 @@ def shipped(name: str) -> Path:
     package = Path(__file__).parent
     packed = package / "data" / name
     return packed if packed.exists() else package.parent / name
+
+
+def cache_folder() -> Path:
+    """Where files that only save time are kept. Importing platformdirs would take longer than reading one."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xwsat"

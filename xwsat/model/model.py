@@ -90,3 +90,12 @@ class Model:
         """The clause that every other solution satisfies."""
         others = tuple(~Literal(variable, solution[[variable]]) for variable in self.outputs)
         return Clause(others, Origin("another"))
+
+
+def neighbours(tables: list[Table]) -> list[set[int]]:
+    """For each table, the positions of those that share a variable with it, its own among them."""
+    on: dict[int, set[int]] = {}
+    for index, table in enumerate(tables):
+        for variable in table.scope:
+            on.setdefault(variable, set()).add(index)
+    return [set().union(*(on[variable] for variable in table.scope)) for table in tables]

@@ -15,7 +15,8 @@ from xwsat.solvers.session import Stats
 
 SMALL_CELLS = 20_000  # a model with no more table cells than this goes to the solver whole
 TURN = 0.1
-HEAD_START = 0.6  # the shortlist's effort before numba is worth importing
+HEAD_START = 0.1
+SHORTLIST_HEAD_START = 0.2
 
 
 @dataclass
@@ -42,14 +43,19 @@ class Plan:
         self.splits = recipe.split and can_split(model)
         # For each method, its share, and the effort that goes to the others before its first turn.
         self._methods: dict[Method, tuple[float, float]] = {}
-        if wanted and recipe.shortlist and model.tables:
-            self._methods["shortlist"] = (0.1 if small else 1, 0)
-        wait = HEAD_START if self._methods else 0
-        self._methods["presolve"] = (1, 1e-9 if self._methods else -1)
+        guessing = bool(wanted and recipe.shortlist and model.tables)
+        plain = only_tables(model)
+        diving = guessing and self.splits and not small
+        if diving:
+            self._methods["dive"] = (1, 0) if plain else (0.5, SHORTLIST_HEAD_START)
+        if guessing:
+            self._methods["shortlist"] = (0.1, 1) if diving and plain else (0.1 if small else 1, 0)
+        self._methods["presolve"] = (1, HEAD_START if diving and plain else 1e-9 if guessing else -1)
+        wait = HEAD_START if guessing or small else 0
         if self.splits:
-            self._methods["cubes"] = (1, 0 if always_split else max(wait, small * HEAD_START))
-        if not self.splits or (not always_split and (small or (wanted and not only_tables(model)))):
-            self._methods["whole"] = (1, cells * SECONDS_PER_CLAUSE if wait else 0)
+            self._methods["cubes"] = (0.3 if diving else 1, 0 if always_split else wait)
+        if not self.splits or (not always_split and (small or (wanted and not plain))):
+            self._methods["whole"] = (1, cells * SECONDS_PER_CLAUSE if guessing else 0)
 
     @property
     def finished(self) -> bool:

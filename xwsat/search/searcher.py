@@ -21,6 +21,7 @@ from xwsat.solvers.session import Session
 
 if TYPE_CHECKING:
     from xwsat.search.split.conquer import Conqueror
+    from xwsat.search.split.dive import Diver
 
 
 class Searcher:
@@ -39,7 +40,7 @@ class Searcher:
             case "shortlist":
                 return next(self._shortlists, Report(retired=True))
             case "dive":
-                return Report(retired=True)
+                return self._diver.dive(turn.effort)
             case "cubes":
                 return self._conquer(turn.cube, turn.effort)
             case "whole":
@@ -58,7 +59,7 @@ class Searcher:
         return shortlists(self._model, self._domains, self._recipe, self._random)
 
     def _conqueror(self, region: int) -> "Conqueror":
-        from xwsat.search.split.conquer import Conqueror  # numba takes most of a second to import
+        from xwsat.search.split.conquer import Conqueror  # an easy model never loads the kernels
 
         if region not in self._conquerors:
             model, domains = self._model, self._domains
@@ -66,6 +67,12 @@ class Searcher:
                 model, domains = isolate(model, self._consistent, regions(model, self._consistent)[region])
             self._conquerors[region] = Conqueror(model, domains, self._recipe, self._seed)
         return self._conquerors[region]
+
+    @cached_property
+    def _diver(self) -> "Diver":
+        from xwsat.search.split.dive import Diver
+
+        return Diver(self._conqueror(-1), self._random)
 
     def _conquer(self, cube: Cube | None, effort: float) -> Report:
         if cube is None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Origin, Solution
-from xwsat.model.model import Domains, Model
+from xwsat.model.model import Domains, Model, neighbours
 from xwsat.search.belief import Beliefs
 from xwsat.search.effort import SECONDS_PER_CELL, solver_effort
 from xwsat.search.propagate import wiped_out
@@ -42,7 +42,7 @@ def shortlists(
     tables = beliefs.tables
     if not all(map(len, beliefs.live)):
         return
-    neighbours = _neighbours(model)
+    crossing = neighbours(tables)
     origins = list(dict.fromkeys(table.origin for table in tables))
     counted = 0
     while True:
@@ -60,22 +60,14 @@ def shortlists(
                 break
             failed = {index for index, table in enumerate(tables) if table.origin in blamed}
             failures.update(failed)
-            failed.update(*(neighbours[index] for index in list(failed) if failures[index] % 3 == 0))
+            failed.update(*(crossing[index] for index in list(failed) if failures[index] % 3 == 0))
             again = {index: min(MOST_KEPT, int(keep[index] * GROWTH)) for index in sorted(failed)}
             keep |= again
-            around = set().union(*(neighbours[index] for index in failed)) - failed
+            around = set().union(*(crossing[index] for index in failed)) - failed
             beliefs.sharpness *= SOFTEN  # too sharp a prior can stall
             beliefs.narrow(again, sorted(around), REPAIR_CAP, SHRINK, REPAIR_NOISE)
         if solution is not None:
             beliefs.sharpness = 1.0
-
-
-def _neighbours(model: Model) -> list[set[int]]:
-    on: dict[int, set[int]] = {}
-    for index, table in enumerate(model.tables):
-        for variable in table.scope:
-            on.setdefault(variable, set()).add(index)
-    return [set().union(*(on[variable] for variable in table.scope)) for table in model.tables]
 
 
 def _attempt(

@@ -1,50 +1,21 @@
-"""A model's tables as the flat arrays that the kernels work on.
+"""Lays a model's tables out in memory, as the kernels expect them."""
 
-All that backtracking restores is in `state`: the variables' masks first, then for each table its count of
-live rows, its count of non-zero bitset words, the masks that it last saw, and its bitset.
-"""
-
-from collections import namedtuple
+from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xwsat.model.constraints import Ints
+from xwsat.model.constraints import Floats, Ints, Table
 from xwsat.model.model import Domains, Model
+from xwsat.search.belief import MAX_LOG_PRIOR
+from xwsat.search.split.memory import FRAME, LOST_A_ROW, QUEUED, REALS, REGISTERS, SEEN, Layout, Memory
 
-# Columns of `tables`.
-ARITY, EDGE, HEAD, WORDS, ORDER, SUPPORTS, ROWS, GROUP = range(8)
-# Offsets from a table's HEAD in `state`.
-COUNT, LIMIT, SEEN = range(3)
-# Entries of `registers`.
-TRAIL, QUEUED, STEPS, DEPTH, NODES, FAILED = range(6)
-
-Bitsets = namedtuple(
-    "Bitsets",
-    [
-        "tables",
-        "scopes",  # by edge (a table's column): its variable
-        "edge_tables",  # by edge: its table
-        "edge_starts",  # by variable: where its edges begin in `edges`
-        "edges",
-        "group_starts",  # by group of distinct tables: where its tables begin in `groups`
-        "groups",
-        "supports",  # by relation, column, value and word: the rows that have that value there
-        "rows",  # by relation, row and column: the value
-        "residues",  # by edge and value: the word where a support was last found
-        "order",  # by table: its bitset's words, the non-zero ones first
-        "state",
-        "trail",  # pairs of an index into `state` and its old content
-        "queue",
-        "queued",  # by table: 0, or 1 if it is queued, or 2 if it has also lost a row to a distinct table
-        "scratch",
-        "registers",
-    ],
-)
-
-
-def pack(flags: np.ndarray) -> Ints:
-    """Flags along the last axis, whose length is a multiple of 64, as words."""
-    return np.packbits(flags, axis=-1, bitorder="little").view("<i8")
+SHARPNESS = (1.0, 0.7, 0.45, 0.25, 0.1)  # the powers that a dive may raise the priors to
+_DTYPES = {
+    name: np.int64 if hint.__metadata__[0] is Layout else hint.__metadata__[0]
+    for name, hint in get_type_hints(Memory, include_extras=True).items()
+    if hint is not int
+}
 
 
 def mask_of(values: Ints) -> int:
@@ -55,68 +26,144 @@ def values_of(mask: int) -> Ints:
     return np.flatnonzero(np.int64(mask) >> np.arange(64) & 1)
 
 
-def lay_out(model: Model, domains: Domains) -> tuple[Bitsets, list[Ints]]:
+def _pack(flags: NDArray[np.bool_]) -> Ints:
+    return np.packbits(flags, axis=-1, bitorder="little").view("<i8")
+
+
+class _Pool:
+    """Arrays that are laid end to end."""
+
+    def __init__(self) -> None:
+        self.parts: list[NDArray[Any]] = []
+        self._size = 0
+
+    def add(self, part: NDArray[Any]) -> int:
+        self.parts.append(part.ravel())
+        self._size += part.size
+        return self._size - part.size
+
+
+class _Relation(NamedTuple):
+    """Tables with the same rows share their bits, so that a bit is the same row in all of them."""
+
+    row_ids: Ints
+    bits: int
+    supports: int
+    rows: int
+
+
+def lay_out(model: Model, domains: Domains) -> tuple[Memory, list[Ints]]:
     """The arrays, with every table queued; and for each table, the row that each bit stands for."""
     tables = model.tables
-    width = max(model.sizes[variable] for table in tables for variable in table.scope)
-    # Tables of one relation share its bits, so that a bit is the same row in all of them.
-    used = {id(table.rows): np.zeros(len(table.rows), bool) for table in tables}
-    for relation, live in {(id(t.rows), id(domains[t.row])): domains[t.row] for t in tables}.items():
-        used[relation[0]][live] = True
-    supports: list[Ints] = []
-    rows: list[Ints] = []
-    relations: dict[int, tuple[Ints, int, int]] = {}
-    for table in tables:
-        if id(table.rows) not in relations:
-            kept = np.flatnonzero(used[id(table.rows)])
-            relations[id(table.rows)] = kept, sum(map(len, supports)), sum(map(len, rows))
-            padded = np.full((len(kept) // 64 * 64 + 64, len(table.scope)), 255, np.uint8)
-            padded[: len(kept)] = table.rows[kept]
-            rows.append(padded.ravel())
-            values = np.arange(width, dtype=np.uint8)[:, None]
-            supports.append(np.concatenate([pack(each == values) for each in padded.T.copy()]).ravel())
-
-    masks = np.zeros(len(domains), np.int64)
-    for variable in {variable for table in tables for variable in table.scope}:
-        masks[variable] = mask_of(domains[variable])
-    group_of, groups = _groups(model)
-    state, order, heads = [masks], [], []
-    edge, head, ordered = 0, len(masks), 0
-    for index, table in enumerate(tables):
-        kept, support, row = relations[id(table.rows)]
-        live = np.zeros(len(table.rows), bool)
-        live[domains[table.row]] = True
-        words = pack(np.append(live[kept], np.zeros(64 - len(kept) % 64, bool)))
-        arity = len(table.scope)
-        heads.append((arity, edge, head, len(words), ordered, support, row, group_of.get(index, -1)))
-        seen = [mask_of(np.arange(width))] * arity
-        state += [np.array([len(domains[table.row]), np.count_nonzero(words), *seen]), words]
-        order.append(np.argsort(words == 0, kind="stable"))
-        edge, head, ordered = edge + arity, head + SEEN + arity + len(words), ordered + len(words)
-
     scopes = np.concatenate([table.scope for table in tables])
+    scoped = np.unique(scopes).tolist()
+    width = max(1, *(model.sizes[variable] for variable in scoped))
+    supports, rows, priors, state, order = (_Pool() for _ in range(5))
+    relations = _relations(tables, domains, width, supports, rows)
+    masks = np.zeros(len(domains), np.int64)
+    masks[scoped] = [mask_of(domains[variable]) for variable in scoped]
+    state.add(masks)
+    group_of, groups = _groups(model)
+    layouts, edge, everything = [], 0, mask_of(np.arange(width))
+    bitsets: dict[tuple[int, int], Ints] = {}
+    weighted: dict[tuple[int, int], int] = {}
+    for index, table in enumerate(tables):
+        relation, live, arity = relations[id(table.rows)], domains[table.row], len(table.scope)
+        if (key := (id(table.rows), id(live))) not in bitsets:
+            flags = np.zeros(relation.bits, bool)
+            flags[np.searchsorted(relation.row_ids, live)] = True
+            bitsets[key] = _pack(flags)
+        words, prior = bitsets[key], model.priors.get(table.row)
+        if (key := (id(table.rows), id(prior))) not in weighted:
+            weighted[key] = priors.add(_weights(prior, relation))
+        layouts.append(
+            Layout(
+                arity=arity,
+                edge=edge,
+                head=state.add(np.array([len(live), np.count_nonzero(words), *[everything] * arity])),
+                words=len(words),
+                order=order.add(np.argsort(words == 0, kind="stable")),
+                supports=relation.supports,
+                rows=relation.rows,
+                priors=weighted[key],
+                group=group_of.get(index, -1),
+            )
+        )
+        state.add(words)
+        edge += arity
+
+    # Branching on outputs alone keeps the cubes disjoint in what is counted.
+    choices = np.intersect1d(scoped, model.outputs)
+    arity, words_held = (max(sizes) for sizes in zip(*((t.arity, t.words) for t in layouts), strict=True))
     # Along a branch, every change takes away a row or a value; untouched pages of the trail cost nothing.
-    changes = 3 * sum(len(domains[table.row]) for table in tables) + 3 * width * len(scopes) + 64
-    bitsets = Bitsets(
-        tables=np.array(heads),
-        scopes=scopes,
-        edge_tables=np.repeat(np.arange(len(tables)), [len(table.scope) for table in tables]),
-        edge_starts=np.searchsorted(np.sort(scopes), np.arange(len(domains) + 1)),
-        edges=np.argsort(scopes, kind="stable"),
-        group_starts=np.cumsum([0, *map(len, groups)]),
-        groups=np.array([index for group in groups for index in group], np.int64),
-        supports=np.concatenate(supports),
-        rows=np.concatenate(rows),
-        residues=np.zeros((len(scopes), width), np.int32),
-        order=np.concatenate(order).astype(np.int32),
-        state=np.concatenate(state),
-        trail=np.empty((changes, 2), np.int64),
-        queue=np.arange(len(tables)),
-        queued=np.full(len(tables), 2, np.uint8),
-        scratch=np.zeros(max(*(len(table.scope) for table in tables), *map(len, order)), np.int64),
-        registers=np.array([0, len(tables), 0, 0, 0, 0]),
-    )
-    return bitsets, [relations[id(table.rows)][0] for table in tables]
+    changes = 3 * sum(len(domains[table.row]) for table in tables) + 3 * width * len(scopes) + SEEN
+    arrays = {
+        "tables": np.array(layouts),
+        "scopes": scopes,
+        "edge_tables": np.repeat(np.arange(len(tables)), [layout.arity for layout in layouts]),
+        "edge_starts": np.searchsorted(np.sort(scopes), np.arange(len(domains) + 1)),
+        "edges": np.argsort(scopes, kind="stable"),
+        "group_starts": np.cumsum([0, *map(len, groups)]),
+        "groups": [index for group in groups for index in group],
+        "supports": np.concatenate(supports.parts),
+        "rows": np.concatenate(rows.parts),
+        "choices": choices,
+        "state": np.concatenate(state.parts),
+        "trail": np.empty(2 * changes, np.int64),
+        "order": np.concatenate(order.parts),
+        "residues": np.zeros(len(scopes) * width),
+        "queue": np.arange(len(tables)),
+        "queued": np.full(len(tables), LOST_A_ROW),
+        "likely": np.ones(len(tables)),
+        "frames": np.zeros((len(choices) + 1, FRAME)),
+        "shares": np.zeros((len(choices) + 1, width)),
+        "failures": np.ones(len(tables)),
+        "overlaps": np.full(len(domains), 1 / width),
+        "priors": np.concatenate(priors.parts),
+        "levels": np.zeros(len(tables)),
+        "messages": np.ones(len(scopes) * width),
+        "heard": np.zeros(len(tables)),
+        "registers": np.zeros(REGISTERS),
+        "reals": np.zeros(REALS),
+        "scratch": np.zeros(max(arity, 2 * words_held + 24, width + 64)),
+        "scratch_reals": np.zeros(max(2 * arity * width, 64)),
+    }
+    typed = {name: np.ascontiguousarray(array, _DTYPES[name]) for name, array in arrays.items()}
+    memory = Memory(width, len(tables), len(choices), **typed)
+    memory.registers[QUEUED] = len(tables)
+    return memory, [relations[id(table.rows)].row_ids for table in tables]
+
+
+def addresses(memory: Memory) -> Ints:
+    """The structure that the kernels are handed. It is valid while the arrays live."""
+    return np.array([each if isinstance(each, int) else each.ctypes.data for each in memory], np.uint64)
+
+
+def _relations(
+    tables: list[Table], domains: Domains, width: int, supports: _Pool, rows: _Pool
+) -> dict[int, _Relation]:
+    sharing: dict[int, list[Table]] = {}
+    for table in tables:
+        sharing.setdefault(id(table.rows), []).append(table)
+    relations, values = {}, np.arange(width, dtype=np.uint8)[:, None]
+    for key, alike in sharing.items():
+        used = np.zeros(len(alike[0].rows), bool)
+        for live in {id(domains[table.row]): domains[table.row] for table in alike}.values():
+            used[live] = True
+        row_ids = np.flatnonzero(used)
+        padded = np.full((len(row_ids) // 64 * 64 + 64, len(alike[0].scope)), 255, np.uint8)
+        padded[: len(row_ids)] = alike[0].rows.take(row_ids, axis=0)
+        having = np.stack([_pack(column == values) for column in padded.T.copy()])
+        relations[key] = _Relation(row_ids, len(padded), supports.add(having), rows.add(padded))
+    return relations
+
+
+def _weights(prior: Floats | None, relation: _Relation) -> Floats:
+    logs = np.zeros(relation.bits, np.float32)
+    if prior is not None and len(relation.row_ids):
+        own = prior[relation.row_ids]
+        logs[: len(own)] = np.maximum(own - own.max(), -MAX_LOG_PRIOR)
+    return np.exp(np.array(SHARPNESS, np.float32)[:, None] * logs)
 
 
 def _groups(model: Model) -> tuple[dict[int, int], list[list[int]]]:

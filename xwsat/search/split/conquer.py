@@ -9,7 +9,7 @@ from xwsat.search.effort import solver_effort
 from xwsat.search.split import only_tables
 from xwsat.search.split.bitsets import values_of
 from xwsat.search.split.cube import Cube
-from xwsat.search.split.lookahead import EXHAUSTED, PAUSED, choose
+from xwsat.search.split.memory import EXHAUSTED, PAUSED
 from xwsat.search.split.splitter import Splitter
 from xwsat.search.turn import Report
 from xwsat.solvers import open_session
@@ -63,7 +63,7 @@ class Conqueror:
         """The solutions in the current cube; None if it is too hard or too rich, and must be split more."""
         splitter, solutions = self.splitter, list[Solution]()
         session = open_session(self._model, splitter.domains(), self._recipe, seed=self._seed)
-        last = splitter.decided
+        last = not len(splitter.undecided())
         while verdict := session.solve(None if last else LEAF_CONFLICTS):
             solutions.append(session.solution)
             if len(solutions) == wanted or (len(solutions) > LEAF_SOLUTIONS and not (last or wanted)):
@@ -82,13 +82,13 @@ class Conqueror:
         splitter.enter(Cube())
         if image is None or not splitter.consistent:
             return [Cube()]
-        choices = splitter.stack.choices
+        choices = splitter.memory.choices
         moved = choices[np.array(image)[choices] != choices]
-        variable = choose(splitter.bitsets, splitter.stack._replace(choices=moved))
+        variable = splitter.choose(moved)
         if variable < 0:
             return [Cube()]
-        values = values_of(splitter.bitsets.state[variable]).tolist()
-        if values != values_of(splitter.bitsets.state[image[variable]]).tolist():
+        values = values_of(splitter.memory.state[variable]).tolist()
+        if values != values_of(splitter.memory.state[image[variable]]).tolist():
             return [Cube()]
         domains = splitter.domains()
         table = next(table for table in self._model.tables if variable in table.scope)

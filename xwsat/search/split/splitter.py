@@ -2,127 +2,147 @@
 
 import numpy as np
 
+from xwsat.model.constraints import Ints
 from xwsat.model.model import Domains, Model
 from xwsat.search.effort import SECONDS_PER_STEP
-from xwsat.search.split import lookahead
-from xwsat.search.split.bitsets import (
-    ARITY,
+from xwsat.search.split import memory as codes
+from xwsat.search.split import native
+from xwsat.search.split.bitsets import addresses, lay_out, values_of
+from xwsat.search.split.cube import Cube, Decision
+from xwsat.search.split.memory import (
     DEPTH,
-    HEAD,
-    NODES,
+    DONE,
+    EXAMINE,
+    LEAVE,
+    REST,
+    ROOT_SHARE,
     SEEN,
     STEPS,
-    TRAIL,
-    WORDS,
-    lay_out,
-    values_of,
+    VALUE,
+    Layout,
 )
-from xwsat.search.split.consistency import propagate, restrict, undo
-from xwsat.search.split.cube import Cube, Decision
-from xwsat.search.split.lookahead import EXAMINE, LEAVE, REST, VALUE, Stack
 
-_MASK = (1 << 64) - 1
+CANDIDATES = 6  # variables that the branching rule is worked out for
 FAILURE_WEIGHT = 0.0
+THOROUGH = 2
+POWER = 1.0
+PRIORITY = 0
+_MASK = (1 << 64) - 1
+_NEVER = 1 << 62
 
 
 def _signed(mask: int) -> int:
-    return mask - (mask >> 63 << 64)
+    return (mask & _MASK) - (mask >> 63 & 1) * (1 << 64)
 
 
 class Splitter:
     def __init__(self, model: Model, domains: Domains) -> None:
         self.model, self._domains, self._tables = model, domains, model.tables
-        self.bitsets, self.row_ids = lay_out(model, domains)
-        self._scoped = np.unique(self.bitsets.scopes).tolist()
-        # Branching on outputs alone keeps the cubes disjoint in what is counted.
-        choices = np.intersect1d(self._scoped, model.outputs).astype(np.int64)
-        width = self.bitsets.residues.shape[1]
-        self.stack = Stack(
-            frames=np.zeros((len(choices) + 1, 4), np.int64),
-            shares=np.zeros((len(choices) + 1, width)),
-            choices=choices,
-            failures=np.ones(len(self._tables)),
-            counts=np.zeros(width, np.int64),
-            candidates=np.zeros(lookahead.CANDIDATES + 1, np.int64),
-            estimates=np.zeros(lookahead.CANDIDATES + 1),
-            progress=np.array([0.0, 1.0, FAILURE_WEIGHT]),
-        )
-        self.consistent = all(map(len, domains)) and propagate(self.bitsets)
-        self.bitsets.registers[TRAIL] = 0
+        self.memory, self._row_ids = lay_out(model, domains)
+        self._structure, self._entry = addresses(self.memory), native.entry()
+        self._address = self._structure.ctypes.data
+        self._scoped = np.unique(self.memory.scopes).tolist()
+        self.consistent = all(map(len, domains)) and bool(self.call(codes.PROPAGATE))
+        self.memory.registers[codes.TRAIL] = 0
         self._action = EXAMINE
+
+    def call(self, operation: int, first: int = 0, second: int = 0) -> int:
+        return self._entry(self._address, operation, first, second)
 
     @property
     def effort(self) -> float:
-        return int(self.bitsets.registers[STEPS]) * SECONDS_PER_STEP
+        return int(self.memory.registers[STEPS]) * SECONDS_PER_STEP
 
     @property
     def nodes(self) -> int:
-        return int(self.bitsets.registers[NODES])
+        return int(self.memory.registers[codes.NODES])
 
     @property
     def done(self) -> float:
         """The share of the search that has been closed since the cube was entered."""
-        return float(self.stack.progress[0])
+        return float(self.memory.reals[DONE])
 
     @property
     def spare_rows(self) -> int:
-        return lookahead.spare_rows(self.bitsets)
+        return self.call(codes.SPARE)
 
-    @property
-    def decided(self) -> bool:
-        """Whether nothing is left to branch on."""
-        masks = self.bitsets.state[self.stack.choices]
-        return not (masks & (masks - 1)).any()
+    def undecided(self) -> Ints:
+        """The variables that are left to branch on."""
+        masks = self.memory.state[self.memory.choices]
+        return np.asarray(self.memory.choices[masks & (masks - 1) != 0])
 
-    def enter(self, cube: Cube) -> None:
-        bitsets, stack = self.bitsets, self.stack
-        undo(bitsets, 0)
-        bitsets.registers[DEPTH] = 0
-        stack.progress[:2] = 0, cube.share
-        alive = self.consistent
-        for variable, mask in cube.limits:
-            left = int(bitsets.state[variable]) & _signed(mask)
-            if alive := alive and bool(left):
-                restrict(bitsets, variable, left, -1)
-                alive = propagate(bitsets)
+    def choose(self, among: Ints) -> int:
+        """The best of these variables to branch on, or -1 if each has its value."""
+        few = self.memory._replace(choices=np.ascontiguousarray(among, np.int64), choice_count=len(among))
+        structure = addresses(few)
+        return self._entry(structure.ctypes.data, codes.CHOOSE, 0, 0)
+
+    def enter(self, cube: Cube, mode: int = codes.COMPLETE) -> None:
+        memory = self.memory
+        self.call(codes.UNDO, 0)
+        memory.registers[[DEPTH, codes.MODE]] = 0, mode
+        memory.reals[[DONE, ROOT_SHARE, codes.FAILURE_WEIGHT]] = 0, cube.share, FAILURE_WEIGHT
+        memory.registers[[codes.CANDIDATES, codes.THOROUGH, codes.PRIORITY]] = (
+            CANDIDATES,
+            THOROUGH if mode != codes.DIVING else 0,
+            PRIORITY,
+        )
+        memory.reals[codes.POWER] = POWER
+        limits = [(variable, int(memory.state[variable]) & _signed(mask)) for variable, mask in cube.limits]
+        if alive := self.consistent and all(mask for _, mask in limits):
+            for variable, mask in limits:
+                self.call(codes.RESTRICT, variable, mask)
+            alive = bool(self.call(codes.PROPAGATE))
         if not alive:
             self.close()
             return
         self._action = EXAMINE
         for depth, (variable, value, rest) in enumerate(cube.decisions):
-            lookahead.push(bitsets, stack, variable)
-            stack.frames[depth, REST] &= _signed(rest)
+            # The kernels check no bounds, and a cube may come from a file.
+            if variable not in self.undecided() or self._action == LEAVE:
+                raise ValueError("a cube does not belong to this model")
+            self.call(codes.PUSH, variable)
+            possible = memory.frames[depth, REST]
+            memory.frames[depth, REST] &= _signed(rest)
             if value < 0:
                 self._action = LEAVE
-            elif not lookahead.decide(bitsets, stack, value):
-                raise AssertionError("a paused search did not replay")
+            elif not (int(possible) >> value & 1 and value < memory.width and self.call(codes.DECIDE, value)):
+                raise ValueError("a cube does not belong to this model")
 
-    def advance(self, small: int, effort: float = 1e9, *, every: bool = False) -> int:
-        """See `lookahead.advance`. A small cube is split further unless it is closed first."""
-        until = int(self.bitsets.registers[STEPS] + max(1, effort / SECONDS_PER_STEP))
-        status = lookahead.advance(self.bitsets, self.stack, self._action, small, until, every)
-        self._action = {lookahead.PAUSED: EXAMINE, lookahead.SMALL: lookahead.BRANCH}.get(status, LEAVE)
+    def advance(self, small: int, effort: float = 1e9, fails: int = _NEVER) -> int:
+        """Searches on to the next cube with no more than `small` spare rows, or to either limit.
+
+        A small cube is split further unless it is closed first.
+        """
+        registers = self.memory.registers
+        registers[codes.SMALL_ROWS] = small
+        registers[codes.MAX_STEPS] = registers[STEPS] + max(1, int(effort / SECONDS_PER_STEP))
+        registers[codes.MAX_FAILS] = registers[codes.FAILS] + fails
+        status = self.call(codes.ADVANCE, self._action)
+        self._action = {codes.PAUSED: EXAMINE, codes.SMALL: codes.BRANCH}.get(status, LEAVE)
         return status
 
     def close(self) -> None:
         """Marks the current cube as done."""
-        depth, stack = self.bitsets.registers[DEPTH], self.stack
-        stack.progress[0] += (
-            stack.shares[depth - 1, stack.frames[depth - 1, VALUE]] if depth else stack.progress[1]
-        )
+        memory, depth = self.memory, self.memory.registers[DEPTH] - 1
+        share = memory.shares[depth, memory.frames[depth, VALUE]] if depth >= 0 else memory.reals[ROOT_SHARE]
+        memory.reals[DONE] += share
         self._action = LEAVE
 
     def decisions(self) -> tuple[Decision, ...]:
-        frames = self.stack.frames[: self.bitsets.registers[DEPTH]].tolist()
+        frames = self.memory.frames[: self.memory.registers[DEPTH]].tolist()
         return tuple(Decision(variable, value, rest & _MASK) for variable, value, rest, _ in frames)
 
     def domains(self) -> Domains:
         """What propagation leaves in the current cube."""
-        domains, state = list(self._domains), self.bitsets.state
-        for variable in self._scoped:
-            domains[variable] = values_of(state[variable])
-        for table, layout, row_ids in zip(self._tables, self.bitsets.tables, self.row_ids, strict=True):
-            words = state[layout[HEAD] + SEEN + layout[ARITY] :][: layout[WORDS]]
+        domains, state = list(self._domains), self.memory.state
+        masks = state[self._scoped].tolist()
+        values = {mask: values_of(mask) for mask in set(masks)}
+        for variable, mask in zip(self._scoped, masks, strict=True):
+            domains[variable] = values[mask]
+        layouts = map(Layout._make, self.memory.tables.tolist())
+        for table, layout, row_ids in zip(self._tables, layouts, self._row_ids, strict=True):
+            words = state[layout.head + SEEN + layout.arity :][: layout.words]
             filled = np.flatnonzero(words)
             bits = np.flatnonzero(np.unpackbits(words[filled].view(np.uint8), bitorder="little"))
             domains[table.row] = row_ids[filled[bits >> 6] * 64 + (bits & 63)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xwsat.model.model import Domains, Model
 from xwsat.search.split.conquer import leaf_rows
 from xwsat.search.split.cube import Cube
-from xwsat.search.split.lookahead import EXHAUSTED, SMALL
+from xwsat.search.split.memory import EXHAUSTED, PROVING, SMALL
 from xwsat.search.split.splitter import Splitter
 
 
@@ -22,8 +22,8 @@ def walk(model: Model) -> Iterator[Node]:
     if not splitter.consistent:
         yield Node((), None, 1.0)
         return
-    splitter.enter(Cube())
-    while (status := splitter.advance(small, every=True)) != EXHAUSTED:
+    splitter.enter(Cube(), PROVING)
+    while (status := splitter.advance(small)) != EXHAUSTED:
         cube = tuple((decision.variable, decision.value) for decision in splitter.decisions())
         yield Node(cube, splitter.domains() if status == SMALL else None, splitter.done)
         if status == SMALL:

@@ -8,14 +8,12 @@ from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Kernels neither allocate nor raise, so their machine code runs without numba's runtime.
+OPTIONS = {"error_model": "numpy", "fastmath": True}
+
 
 def kernel(function: F) -> F:
-    """Compiled once and cached on disk. Kernels allocate nothing, so they need no reference counts."""
-    return cast(F, njit(cache=True, _nrt=False, error_model="numpy", fastmath=True)(function))
-
-
-def inline(function: F) -> F:
-    return cast(F, njit(inline="always", _nrt=False)(function))
+    return cast(F, njit(cache=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function))
 
 
 def _popcount(_: Any, word: Any) -> Any:
@@ -30,4 +28,3 @@ def _lowest(_: Any, word: Any) -> Any:
 
 popcount: Callable[[int], int] = intrinsic(_popcount)
 lowest: Callable[[int], int] = intrinsic(_lowest)  # the index of the lowest set bit
-unsigned: Callable[[int], int] = types.uint64  # an index of this type skips the test for a negative one
