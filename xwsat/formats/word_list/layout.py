@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
-NUMBER = r"[-+−]?(?:[0-9]++(?:[.,][0-9]*+)?|[.,][0-9]++)(?:[eE][-+]?[0-9]++)?"
+NUMBER = r"[-+−]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?"
 _GAP = r"[ \xa0]*+"
 _SCORE = rf'{_GAP}"?{_GAP}{NUMBER}{_GAP}"?{_GAP}'
 _WORD_TITLES = re.compile(r"words?|entry|entries|answers?|phrases?|fill|wort|mot|palabra|parola|woord|ord")
@@ -48,7 +48,7 @@ def quoted_fields(lines: Iterable[str], separator: str) -> tuple[list[str], int]
 def find_layout(text: str, *, digits_kept: bool) -> Layout:
     if separator := _separator(text):
         return _with_header(Layout(separator), text)
-    if not re.search(r"[ \xa0][-+−.]?[0-9]", text):
+    if not re.search(r"[ \xa0][-+−.]?\d", text):
         return Layout(None)
     scored = count_lines(rf"[^\n]*?\S[ \xa0]++{NUMBER}(?:[ \xa0;]|$)", text)
     layout = _with_header(Layout(" "), text)

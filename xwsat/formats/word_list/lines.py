@@ -19,7 +19,6 @@ MAX_SCORE = 1e9
 _BATCH = 1 << 13  # lines that are Python objects at one time
 _CHUNK = 1 << 18
 _MAX_ROW_LINES = 20
-_COMMENT = ("#", "//")
 _LAST_NUMBER = re.compile(rf"([^;]*\S)\s++({NUMBER})\s*+(?:;.*)?")
 _INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
 
@@ -52,8 +51,11 @@ def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[
     if lines > 4 * MAX_ENTRIES or (lines > MAX_ENTRIES and count_filled(text) > MAX_ENTRIES + 1):
         raise InputError(f"{source.name}: longer than the limit of {MAX_ENTRIES:,} entries")
     layout = find_layout(text, digits_kept=any(map(str.isdigit, keep_letters)))
+    # 1.200 is a plain decimal, except in a file whose other scores have decimal commas.
+    commas = layout.separator != "," and "," in text and re.search(r'[;\t]"?\d++,\d', text)
+    thousands = re.compile(r"[1-9]\d{0,2}[.,]\d{3}" if commas else r"[1-9]\d{0,2},\d{3}")
     for columns in _columns(text, layout, report):
-        yield _entries(columns, keep_letters, report)
+        yield _entries(columns, keep_letters, thousands, report)
 
 
 def _chunks(text: str) -> Iterator[str]:
@@ -143,24 +145,24 @@ def _spaced(number: int, line: str, layout: Layout, report: Report) -> Row:
     return number, _unquoted(match[1]), match[2]
 
 
-def _score(field: str) -> float | str:
+def _score(field: str, thousands: re.Pattern[str]) -> float | str:
     """The score, or else why the field is none."""
     field = field.partition(";")[0].strip()
     if not field:
         return math.nan
     if not re.fullmatch(NUMBER, field):
         return "the score is not a number"
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", field):
-        return "the score's comma could mark thousands or decimals"
+    if thousands.fullmatch(field):
+        return "the mark in the score could be for thousands or for decimals"
     score = float(field.replace(",", ".").replace("−", "-"))
     return score if abs(score) <= MAX_SCORE else f"the score is past the limit of {MAX_SCORE:,.0f}"
 
 
-def _entries(columns: Columns, keep_letters: str, report: Report) -> Entries:
+def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], report: Report) -> Entries:
     """Whole columns at a time, so that only an odd line costs a turn of a Python loop."""
     numbers, written, fields = list(columns[0]), list(map(str.strip, columns[1])), columns[2]
     words = fold_lines(written, keep_letters)
-    read = {field: _score(field) for field in set(fields)}
+    read = {field: _score(field, thousands) for field in set(fields)}
     usable = {field: score for field, score in read.items() if not isinstance(score, str) and not score < 0}
     scores = list(map(usable.get, fields, repeat(0.0)))
     tests: list[Iterable[bool]] = []
@@ -171,7 +173,7 @@ def _entries(columns: Columns, keep_letters: str, report: Report) -> Entries:
     if len(usable) < len(read):
         tests.append(field not in usable for field in fields)
     if re.search("[#/]", "".join(written)):
-        tests.append(map(str.startswith, written, repeat(_COMMENT)))
+        tests.append(map(str.startswith, written, repeat(("#", "//"))))
     entries = Entries(numbers, written, words, scores)
     kept = [True] * len(words)
     for index in sorted({index for test in tests for index in compress(count(), test)}):
@@ -187,7 +189,7 @@ def _entries(columns: Columns, keep_letters: str, report: Report) -> Entries:
 
 
 def _fault(written: str, word: str, field: str) -> str | None:
-    if written.startswith(_COMMENT) and not field.strip():
+    if written.startswith(("# ", "//")) or (written.startswith("#") and not field.strip()):  # not #METOO;60
         return "a comment"
     if NO_CELL in word:
         return "a digit or symbol takes no cell (see --keep-letters)"

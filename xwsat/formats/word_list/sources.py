@@ -11,7 +11,7 @@ from xwsat.errors import InputError
 MAX_BYTES = 256 << 20
 BUILT_IN = "builtin"
 DOWNLOADS = {
-    "cwl": "https://raw.githubusercontent.com/Crossword-Nexus/collaborative-word-list/main/xwordlist.dict"
+    "cwl": "https://raw.githubusercontent.com/Crossword-Nexus/collaborative-word-list/HEAD/xwordlist.dict"
 }
 
 
