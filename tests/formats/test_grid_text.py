@@ -64,6 +64,7 @@ def test_a_padded_title_and_an_inner_comment_are_skipped():
         ("Title\n.....", "read as a row", "TITLE"),
         ("# mini\n.....", "read as a row", "#MINI"),
         ("A|B|C\nD|E|F", "is a bar", "A|B|C"),
+        ("A,.,\n,B,", "the grid is 2x3", "A.."),
         ("A,B,\nC,D,", "the grid is 2x3", "AB."),
     ],
 )
@@ -93,6 +94,8 @@ def test_a_doubtful_reading_is_reported(text, doubt, first):
         ("CAT,A,B\n.,.,.", r"g:1: cell 1: .*\(CAT\)"),
         ("2 3\n...\n...\n...", "g:1: the ROWS COLS header says 2 3, but there are 3 rows"),
         ("AT\nNO\n\nAN\nTO", "g:4: a second grid"),
+        ("#,,A,\n,,,\nB,,#,", "3x4 with its blank outer rows or columns, and 3x3 without"),
+        ("." * 30_000, "g:1: the line is over"),
         ("", "no line is a row"),
         ("." * 101, "not 1x101"),
         (".\n" * 101, "not 101x1"),

@@ -17,6 +17,7 @@ from xwsat.puzzle.grid import EMPTY, MAX_SIDE, Cell, Grid
 
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 1000
+MAX_LINE_LENGTH = 20_000
 
 _BLANK = ("", "")  # a spreadsheet's empty field
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\ufe0e\ufe0f]")
@@ -66,8 +67,10 @@ class _Reader:
         return InputError(f"{self.source}:{line.number}: {message}")
 
     def read(self, texts: list[str]) -> Grid:
-        if sum(bool(text.strip()) for text in texts) > MAX_LINES:
+        if sum(bool(text.strip(" ")) for text in texts) > MAX_LINES:
             raise InputError(f"{self.source}: over {MAX_LINES} lines, and a grid has at most {MAX_SIDE} rows")
+        if long := next((n for n, text in enumerate(texts, 1) if len(text) > MAX_LINE_LENGTH), None):
+            raise InputError(f"{self.source}:{long}: the line is over {MAX_LINE_LENGTH:,} characters long")
         delimiter = _delimiter(texts)
         lines = [
             _sheet_line(number, text, delimiter) if delimiter else _typed_line(number, text)
@@ -89,6 +92,7 @@ class _Reader:
             found = f"{grid.height} rows of {grid.width} cells"
             raise self.error(header, f"the ROWS COLS header says {header.text}, but there are {found}")
         self.check_single(rows, grid)
+        self.check_edges(rows, grid)
         self.report(lines, rows, grid)
         return grid
 
@@ -104,12 +108,14 @@ class _Reader:
         return None
 
     def without_margins(self, lines: list[_Line]) -> list[_Line]:
-        """A sheet that marks its empty cells has only margins in its blank rows and outer columns."""
+        """A sheet that marks all its empty cells has only margins in its blank rows and outer columns."""
         drawn = [line for line in lines if not line.prose and set(line.cells) != {_BLANK}]
         if not any(MARKS.get(text) is EMPTY and text != self.block for x in drawn for text, _ in x.cells):
             return lines
         used = [at for line in drawn for at, cell in enumerate(line.cells) if cell != _BLANK]
         kept = slice(min(used), max(used) + 1)
+        if any(_BLANK in line.cells[kept] for line in drawn):
+            return lines
         return [
             line if line.prose else replace(line, cells=line.cells[kept])
             for line in lines
@@ -196,6 +202,23 @@ class _Reader:
             message = "a second grid seems to start here; give one grid, with no gap between its rows"
             raise self.error(rows[len(parts[0])], message)
 
+    def check_edges(self, rows: list[_Line], grid: Grid) -> None:
+        """A sheet's blank outer rows and columns may be cells or margins. Most grids are square."""
+        used = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell != _BLANK]
+        if not used:
+            return
+        height, width = (max(axis) - min(axis) + 1 for axis in zip(*used, strict=True))
+        if (height, width) == (grid.height, grid.width):
+            return
+        size, square_inside = f"{grid.height}x{grid.width}", height == width > 2
+        if square_inside and grid.height != grid.width:
+            raise InputError(
+                f"{self.source}: the grid is {size} with its blank outer rows or columns, and "
+                f"{height}x{width} without; delete them, or put '.' in every empty cell"
+            )
+        if square_inside or grid.height != grid.width:
+            warn(f"{self.source}: a blank outer row or column is read as empty cells, so the grid is {size}")
+
     def report(self, lines: list[_Line], rows: list[_Line], grid: Grid) -> None:
         """Warns of what was skipped, and of each reading that its writer may not have meant."""
         numbers = {row.number for row in rows}
@@ -210,11 +233,6 @@ class _Reader:
                     f"{self.source}:{row.number}: {row.text[:40]!r} is as wide as the grid, so it is read "
                     "as a row; a title or comment can start with //"
                 )
-        table = [row.cells for row in rows]
-        edges = (table[0], table[-1], [row[0] for row in table], [row[-1] for row in table])
-        if grid.height != grid.width and any(set(edge) == {_BLANK} for edge in edges):
-            size = f"{grid.height}x{grid.width}"
-            warn(f"{self.source}: a blank outer row or column is read as empty cells, so the grid is {size}")
         if grid.width > 2 and all(cell.bar_right for row in grid.rows for cell in row[:-1]):
             warn(f"{self.source}: '|' is a bar, not a separator, so the grid has no across entries")
 

@@ -18,7 +18,8 @@ def render(puzzle: Puzzle, solved: bool) -> bytes:
     pages = paper_pages(puzzle, solved)
     data = io.BytesIO()
     # Without a font of ours to start with, the file would name a Helvetica that it does not embed.
-    canvas = Canvas(data, (pages[0].width, pages[0].height), invariant=True, initialFontName=_font(False))
+    paper = (pages[0].width, pages[0].height)
+    canvas = Canvas(data, paper, invariant=True, initialFontName=_font(False))  # type: ignore[arg-type]
     canvas.setTitle(printable(puzzle.title) or "Crossword")
     canvas.setAuthor(printable(puzzle.author))
     canvas.setSubject("")

@@ -4,8 +4,8 @@ import base64
 import io
 from html import escape
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
+from fontTools import subset  # type: ignore[import-untyped]
+from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
 from xwsat.formats.pictures.font import FAMILY, font_path
 from xwsat.formats.pictures.layout import single_page
