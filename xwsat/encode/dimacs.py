@@ -1,4 +1,4 @@
-"""The DIMACS CNF format."""
+"""The DIMACS CNF format, and the WCNF of the MaxSAT Evaluations since 2022."""
 
 from collections.abc import Iterable, Iterator
 from typing import Protocol
@@ -17,16 +17,24 @@ class Sink(Protocol):
 
 def write_dimacs(cnf: Cnf, file: Sink, comments: Iterable[str] = ()) -> None:
     """Writes a formula that has not been drained, and leaves it as it is."""
-    _write_comments(file, comments)
+    file.write(comment_text(comments, "c"))
     file.write(f"p cnf {cnf.variables} {cnf.clauses}\n".encode())
     for literals in _batches(cnf):
         file.write(clause_text(literals))
 
 
-def _write_comments(file: Sink, comments: Iterable[str]) -> None:
-    for comment in comments:
-        for line in comment.splitlines() or [""]:
-            file.write(f"c {line}".rstrip().encode(errors="backslashreplace") + b"\n")
+def write_wcnf(cnf: Cnf, soft: Iterable[tuple[int, int]], file: Sink, comments: Iterable[str] = ()) -> None:
+    """The clauses are hard. `soft` has pairs: a cost, and the literal that avoids it."""
+    file.write(comment_text(comments, "c"))
+    for literals in _batches(cnf):
+        file.write(b"h " + clause_text(literals)[:-1].replace(b"\n", b"\nh ") + b"\n")
+    file.write("".join(f"{cost} {literal} 0\n" for cost, literal in soft).encode())
+
+
+def comment_text(comments: Iterable[str], mark: str) -> bytes:
+    """Every line of the comments, after the mark."""
+    lines = (line for comment in comments for line in comment.splitlines() or [""])
+    return "".join(f"{mark} {line}".rstrip() + "\n" for line in lines).encode(errors="backslashreplace")
 
 
 def _batches(cnf: Cnf) -> Iterator[Ints]:

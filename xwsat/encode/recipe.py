@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -78,6 +78,15 @@ def encodings(backend: str, kind: str) -> tuple[str, ...]:
 
 def encoding(backend: str, kind: str, name: str) -> ModuleType:
     return import_module(".".join(["xwsat.encode", *_PACKAGES[backend], kind, name]))
+
+
+def self_contained(recipe: Recipe) -> Recipe:
+    """The nearest recipe that leaves nothing to be added later, and so can be written to a file."""
+    if hasattr(encoding(recipe.backend, "unique", recipe.unique), "refine"):
+        by_rows = getattr(encoding(recipe.backend, "tables", recipe.tables), "ROW_VARIABLES", False)
+        eager = "all_different" if recipe.backend == "cpsat" else "per_word" if by_rows else "pairwise"
+        recipe = replace(recipe, unique=eager)
+    return replace(recipe, crossed_only=False, used_letters_only=False)
 
 
 def recipe_names() -> list[str]:

@@ -20,7 +20,6 @@ _NUMBERS = re.compile(rb"[-+\d\s]*")
 class Answer(NamedTuple):
     satisfiable: bool | None  # None if the solver gave up
     assignment: Ints  # the literals that it printed
-    optimal: bool = False
 
 
 def parse_answer(output: bytes, variables: int, source: str) -> Answer:
@@ -52,7 +51,7 @@ def parse_answer(output: bytes, variables: int, source: str) -> Answer:
         raise InputError(f"{source}: unsatisfiable, but with an assignment")
     if len(both := np.intersect1d(assignment, -assignment)):
         raise InputError(f"{source}: variable {both[-1]} is both true and false")
-    return Answer(claims.pop(), assignment, b"OPTIMUM FOUND" in verdicts)
+    return Answer(claims.pop(), assignment)
 
 
 def _literals(words: list[bytes], variables: int, where: str) -> Ints:

@@ -11,13 +11,14 @@ from xwsat.model.constraints import Constraint, Origin, Solution
 from xwsat.model.model import Domains, Model
 from xwsat.solvers.session import Clock, Stats
 
-# On word tables, presolve and probing cost more than the search that they save.
+# On word tables, presolve, probing and inprocessing cost more than the search that they save.
 PARAMETERS = {
     "num_workers": 1,
     "catch_sigint_signal": False,
     "cp_model_presolve": False,
     "table_compression_level": 0,
     "cp_model_probing_level": 0,
+    "use_sat_inprocessing": False,
     "symmetry_level": 0,
     "linearization_level": 0,
 }

@@ -1,9 +1,12 @@
 """PySAT's solvers, each as something that decides a growing CNF."""
 
+from collections import deque
 from collections.abc import Collection, Sequence
+from itertools import chain, repeat
 from typing import Any, Protocol
 
-from pysat.solvers import Solver
+import pysolvers  # type: ignore[import-not-found]
+from pysat.solvers import Cadical195, Solver
 
 from xwsat.encode.cnf import Cnf
 from xwsat.encode.recipe import Recipe
@@ -74,10 +77,12 @@ class OneShot:
 
 
 def _add(solver: Any, cnf: Cnf, keep: bool) -> None:
-    add = solver.solver.add_clause  # the wrapper would cost a call a clause
-    for chunk in cnf.stream(keep):
-        for clause in chunk:
-            add(clause)
+    clauses, backend = chain.from_iterable(cnf.stream(keep)), solver.solver
+    if isinstance(backend, Cadical195):
+        # Loading is half of a shortlist's time, and PySAT's one-line wrapper of this call is a third of that.
+        deque(map(pysolvers.cadical195_add_cl, repeat(backend.cadical), clauses), maxlen=0)
+    else:
+        deque(map(backend.add_clause, clauses), maxlen=0)
 
 
 def _solve(solver: Any, assumptions: list[int], budget: int | None) -> bool | None:

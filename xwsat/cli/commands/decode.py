@@ -1,0 +1,17 @@
+import click
+
+from xwsat.cli.output import Output, output_options
+from xwsat.tasks.decode import decode
+
+
+@click.command("decode")
+@click.argument("formula")
+@click.argument("answer", default="-")
+@output_options
+def command(formula: str, answer: str, output: Output) -> None:
+    """Turn a solver's ANSWER to FORMULA into a verified fill.
+
+    FORMULA is a file that `xwsat encode` wrote. ANSWER is what the solver printed, as a file or on stdin.
+    "Unfillable" is the solver's claim, and is not checked.
+    """
+    output.finish(decode(formula, answer))

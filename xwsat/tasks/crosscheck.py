@@ -1,0 +1,141 @@
+"""Compare each recipe's set of fills with the oracle's, and shrink a problem on which they differ."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from xwsat.compiler import compile_problem
+from xwsat.compiler.compilation import Compilation
+from xwsat.encode.recipe import Recipe, default_recipe, encodings, load_recipe, recipe_names
+from xwsat.errors import InputError
+from xwsat.formats.grid_text import grid_rows
+from xwsat.oracle.backtracker import fills
+from xwsat.oracle.verifier import verify
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.problem import Problem
+from xwsat.solvers import open_session, worker
+from xwsat.solvers.abilities import abilities
+from xwsat.tasks.random_problems import random_problem
+from xwsat.tasks.shrink import shrinking
+from xwsat.watch import Watch
+
+MOST_FILLS = 100  # of the user's problem
+MOST_RANDOM_FILLS = 20  # CP-SAT starts again for each
+
+
+class Disagreement(NamedTuple):
+    recipe: str
+    fault: str
+    problem: Problem  # as small as there was time to make it
+
+
+@dataclass
+class Crosscheck:
+    problems: int = 0  # on which every recipe agreed with the oracle
+    partial: int = 0  # of those, the ones with too many fills for the whole sets to be compared
+    finished: bool = False
+    disagreement: Disagreement | None = None
+
+
+def every_recipe() -> list[Recipe]:
+    """The named recipes, and one for each encoding that none of them uses."""
+    recipes = [load_recipe(name) for name in recipe_names()]
+    for backend in ("sat", "cpsat"):
+        base, named = default_recipe(backend), [each for each in recipes if each.backend == backend]
+        for name in sorted(set(encodings(backend, "tables")) - {each.tables for each in named}):
+            recipes.append(replace(base, name=f"{base.name}, tables={name}", tables=name))
+        for name in sorted(set(encodings(backend, "unique")) - {each.unique for each in named}):
+            recipes.append(replace(base, name=f"{base.name}, unique={name}", unique=name))
+    return recipes
+
+
+def crosscheck(
+    problem: Problem | None,
+    recipes: Sequence[Recipe],
+    watch: Watch | None = None,
+    *,
+    runs: int = 50,
+    seed: int = 0,
+    most_fills: int | None = None,
+) -> Crosscheck:
+    """On the problem, or else on `runs` random ones. Beyond `most_fills`, fills are only verified."""
+    watch, report = watch or Watch(), Crosscheck()
+    for recipe in recipes:
+        abilities(recipe)
+    most = most_fills or (MOST_FILLS if problem else MOST_RANDOM_FILLS)
+    with closing(worker.run(partial(_check, problem, recipes, runs, seed, most), watch)) as events:
+        for event in events:
+            if isinstance(event, Disagreement):
+                report.disagreement = event
+                watch.report(f"{event.recipe} disagrees; shrunk to {len(event.problem.words):,} words")
+            elif isinstance(event, str):
+                watch.report(event, None if problem else report.problems / runs)
+            elif event is None:
+                report.finished = True
+            else:
+                report.problems += 1
+                report.partial += event > most
+    return report
+
+
+def _check(
+    given: Problem | None, recipes: Sequence[Recipe], runs: int, seed: int, most: int
+) -> Iterator[Disagreement | str | int | None]:
+    """What is being done, the oracle's count for each problem that passes, and None at the end."""
+    random = Random(seed)
+    problems: Iterable[Problem] = [given] if given else (random_problem(random) for _ in range(runs))
+    sys.setrecursionlimit(sys.getrecursionlimit() + (len(given.region) if given else 0))
+    for problem in problems:
+        yield "the oracle is searching"
+        expected, compilation = _oracle(problem, most), compile_problem(problem)
+        for recipe in recipes:
+            yield f"checking {recipe.name}"
+            if fault := _fault(compilation, recipe, expected, most, seed):
+                yield Disagreement(recipe.name, fault, problem)
+                judge = partial(_judge, recipe, most, seed)
+                for smaller in shrinking(problem, judge):
+                    yield Disagreement(recipe.name, judge(smaller), smaller)
+                return
+        yield len(expected)
+    yield None
+
+
+def _judge(recipe: Recipe, most: int, seed: int, problem: Problem) -> str:
+    return _fault(compile_problem(problem), recipe, _oracle(problem, most), most, seed)
+
+
+def _oracle(problem: Problem, most: int) -> set[str]:
+    return set(map(_text, islice(fills(problem), most + 1)))
+
+
+def _text(grid: Grid) -> str:
+    return "/".join(grid_rows(grid))
+
+
+def _fault(compilation: Compilation, recipe: Recipe, expected: set[str], most: int, seed: int) -> str:
+    """How the recipe differs from the oracle, if it does. The solver gets the model as compiled."""
+    model, found = compilation.model, set[str]()
+    try:
+        session = open_session(model, model.domains(), recipe, seed=seed)
+        while len(found) <= most and session.solve():
+            text = _text(filled := compilation.decode(session.solution))
+            if faults := verify(compilation.problem, filled):
+                return f"it gives {text}, which is no fill: {faults[0]}"
+            if text in found:
+                return f"it gives {text} twice"
+            if len(expected) <= most and text not in expected:
+                return f"it gives {text}, which the verifier accepts and the oracle's search misses"
+            found.add(text)
+            session.add(model.exclusion(session.solution))
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # an encoder under test may fail in any way, and that too is worth shrinking
+        return f"it fails with {type(error).__name__}: {error}"
+    if len(found) <= most and (missed := expected - found):
+        return f"it misses the fill {min(missed)}"
+    return ""
