@@ -47,7 +47,7 @@ class Conqueror:
             solutions = self.solve_leaf(report, wanted)
             if solutions is None:
                 continue
-            report.count += len(solutions) * cube.weight
+            report.count += sum(map(cube.weight, solutions))
             report.solutions += solutions[: None if wanted else not report.solutions]
             if wanted and len(report.solutions) >= wanted:
                 # The leaf may hold more, so the cube stays to do.
@@ -96,11 +96,8 @@ class Conqueror:
             domains[table.row]
         )
         cubes, later, mass = [], sum(1 << value for value in values), 1.0
-        for value in sorted(values, key=lambda value: -often[value]):
-            later, mass, own = later ^ 1 << value, mass - often[value], float(often[value])
-            first = (variable, 1 << value)
-            cubes.append(
-                Cube(limits=(first, (image[variable], later)), weight=2, share=2 * own * float(mass))
-            )
-            cubes.append(Cube(limits=(first, (image[variable], 1 << value)), share=own * own))
+        for value in sorted(values, key=lambda value: often[value]):
+            limits, own = ((variable, 1 << value), (image[variable], later)), float(often[value])
+            cubes.append(Cube(limits=limits, mirrored=True, share=own * (2 * mass - own)))
+            later, mass = later ^ 1 << value, mass - own
         return cubes

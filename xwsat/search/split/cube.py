@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from xwsat.model.constraints import Solution
+
 
 class Decision(NamedTuple):
     variable: int
@@ -18,8 +20,12 @@ class Cube(NamedTuple):
     region: int = -1  # an independent part of the model, or -1 for the whole
     limits: tuple[tuple[int, int], ...] = ()  # variables, and masks of the values that they may take
     decisions: tuple[Decision, ...] = ()
-    weight: int = 1  # how many solutions each one stands for: 2 where its mirror image is left out
+    mirrored: bool = False  # the two limits order a variable before its mirror image
     share: float = 1.0  # of the region's search, before any decision
+
+    def weight(self, solution: Solution) -> int:
+        """How many solutions this one stands for: 2 where its mirror image is in no cube."""
+        return len({int(solution[variable]) for variable, _ in self.limits}) if self.mirrored else 1
 
     def halves(self) -> tuple["Cube", "Cube"] | None:
         """This cube as two, parted at its shallowest decision that has values left."""

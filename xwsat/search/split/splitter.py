@@ -22,11 +22,11 @@ from xwsat.search.split.memory import (
     Layout,
 )
 
-CANDIDATES = 6  # variables that the branching rule is worked out for
+CANDIDATES = 4  # variables that the branching rule is worked out for
 FAILURE_WEIGHT = 0.0
 THOROUGH = 2
-POWER = 1.0
-PRIORITY = 0
+POWER = 0.5
+PRIORITY = 1
 _MASK = (1 << 64) - 1
 _NEVER = 1 << 62
 
