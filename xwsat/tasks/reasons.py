@@ -1,6 +1,6 @@
 """A conflict, said in a constructor's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from xwsat.compiler.compilation import Compilation
@@ -34,13 +34,17 @@ def cheap_reason(compilation: Compilation, watch: Watch) -> tuple[tuple[str, ...
     watch = watch.within(CHEAP_SECONDS)
     if watch.expired or not (suspects := near_wipe_out(compilation.model)):
         return None
-    for origins in (suspects.entries, suspects.others):
-        rank_others(suspects, compilation.problem.grid)
-        for _ in shrink(suspects, origins, set(map(Origin, DEFINITIONS)), by_propagation):
-            if watch.expired:
-                return None
+    if any(watch.expired for _ in thinned(suspects, compilation.problem.grid)):
+        return None
     conflict = conflict_of(compilation, suspects, minimal=False)
     return conflict.entries, conflict.reason
+
+
+def thinned(suspects: Suspects, grid: Grid) -> Iterator[None]:
+    """Drops the suspects that propagation and counting can do without, and yields between the tries."""
+    for origins in (suspects.entries, suspects.others):
+        rank_others(suspects, grid)
+        yield from shrink(suspects, origins, set(map(Origin, DEFINITIONS)), by_propagation)
 
 
 def _typed_cells(grid: Grid) -> dict[Origin, Position]:

@@ -1,6 +1,6 @@
 """The changes that a constructor could make to break a conflict. None of them is tried here."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,10 +29,10 @@ class Change:
 Ladder = Sequence[Change]  # the same change by degrees, each giving up more than the last
 
 
-def stray_letters(problem: Problem, conflict: Conflict) -> list[Ladder]:
-    """Clearing one letter, where it is not part of a whole entry."""
-    given = given_cells(problem.grid)
-    return [[_clear_letter(problem, at)] for at in conflict.letters if at not in given]
+def stray_letters(problem: Problem, letters: Iterable[Position]) -> list[Ladder]:
+    """Clearing one of the letters, where it is in a slot and not part of a whole entry."""
+    stray = {at for slot in problem.grid.slots for at in slot.cells} - given_cells(problem.grid)
+    return [[_clear_letter(problem, at)] for at in letters if at in stray]
 
 
 def given_entries(problem: Problem, conflict: Conflict) -> list[Ladder]:

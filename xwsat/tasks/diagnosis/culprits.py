@@ -6,8 +6,16 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.compiler.origins import DEFINITIONS
 from xwsat.model.constraints import Origin, Solution
 from xwsat.search.settings import Settings
-from xwsat.tasks.diagnosis.conflicts import Suspects, by_search, near_wipe_out, regions, search, shrink
-from xwsat.tasks.reasons import Conflict, conflict_of, rank_others
+from xwsat.tasks.diagnosis.conflicts import (
+    Suspects,
+    by_propagation,
+    by_search,
+    near_wipe_out,
+    regions,
+    search,
+    shrink,
+)
+from xwsat.tasks.reasons import Conflict, conflict_of, rank_others, thinned
 
 PATCH_SHARE = 0.25  # of the effort that the whole problem gets
 
@@ -42,6 +50,13 @@ class Culprits:
                 self._patches.remove(patch)
         if refuted:
             self.suspects = self._patches[-1]
+
+    def thin_out(self) -> None:
+        """Drops the suspects that propagation can do without, which is quick."""
+        assert self.suspects
+        if by_propagation(self.suspects.relaxation):
+            for _ in thinned(self.suspects, self._compilation.problem.grid):
+                pass
 
     def minimise(self, effort: float) -> Iterator[None]:
         """Tries once to do without each suspect, and yields between the tries.

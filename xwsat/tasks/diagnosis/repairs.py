@@ -26,6 +26,7 @@ from xwsat.tasks.result import verified
 EFFORTS = (1.0, 4.0)  # of one try at a fill; the next is used only while there is no repair at all
 MOST_UNDECIDED = 2  # tries at one kind of change, before the next kind has its turn
 MOST_BLOCK_PAIRS = 8
+NEAR = 3  # cells
 MOST_CONFLICTS = 40  # that one repair mends
 
 
@@ -55,7 +56,7 @@ class _Mender:
 
     def mend(self, conflict: Conflict) -> Iterator[Repair]:
         problem = self._problem
-        stray = changes.stray_letters(problem, conflict)
+        stray = changes.stray_letters(problem, conflict.letters)
         yield from islice(self._singly(stray), 2)
         if stray and not self.found:
             yield from self._piled_up(conflict)
@@ -92,25 +93,24 @@ class _Mender:
     def _piled_up(self, conflict: Conflict) -> Iterator[Repair]:
         """Gives up enough to break each conflict in turn, and then takes back what the fill can spare."""
         pile: list[Ladder] = []
-        problem = self._problem
+        more = _way_out(self._problem, conflict)
         for _ in range(MOST_CONFLICTS):
-            more = changes.stray_letters(problem, conflict) or changes.rules(problem, conflict)[:1]
-            if not (more := more or changes.given_entries(problem, conflict)[:1]):
+            if not more:
                 return
             pile += more
-            problem = self._changed([ladder[-1] for ladder in pile])
-            compilation = compile_problem(problem)
-            culprits = Culprits(compilation, self._settings)
-            culprits.locate(self._effort)
-            if culprits.solution is not None:
-                yield from self._trimmed(pile, verified(problem, compilation.decode(culprits.solution)))
+            problem, culprits, fill = self._diagnose(pile)
+            if fill:
+                yield from self._trimmed(pile, fill)
                 return
             if not culprits.suspects:
-                self.undecided += 1
-                return
-            for _ in culprits.minimise(self._effort / 4):
-                pass
-            conflict = culprits.conflict
+                more = changes.stray_letters(problem, _beside(pile, problem))
+                continue
+            # Stray letters are cheaper to take back later than to rule out now.
+            culprits.thin_out()
+            if not changes.stray_letters(problem, culprits.conflict.letters):
+                for _ in culprits.minimise(self._effort / 4):
+                    pass
+            more = _way_out(problem, culprits.conflict)
 
     def _more_blocks(self, conflict: Conflict) -> Iterator[Repair]:
         """Cuts the entries at fault, or else the longest ones, until the grid fills."""
@@ -121,17 +121,22 @@ class _Mender:
             if not (pairs := block_pairs(problem, entries, tidy=True, most=1)):
                 return
             pile += pairs
-            problem = self._changed([ladder[-1] for ladder in pile])
-            compilation = compile_problem(problem)
-            culprits = Culprits(compilation, self._settings)
-            culprits.locate(self._effort)
-            if culprits.solution is not None:
-                fill = verified(problem, compilation.decode(culprits.solution))
+            problem, culprits, fill = self._diagnose(pile)
+            if fill:
                 yield from self._offer([ladder[-1] for ladder in pile], fill)
                 return
-            self.undecided += not culprits.suspects
             every = tuple(slot.id for slot in problem.grid.slots)
             entries = culprits.conflict.entries if culprits.suspects else every
+
+    def _diagnose(self, pile: list[Ladder]) -> tuple[Problem, Culprits, Fill | None]:
+        problem = self._changed([ladder[-1] for ladder in pile])
+        compilation = compile_problem(problem)
+        culprits = Culprits(compilation, self._settings)
+        culprits.locate(self._effort)
+        if culprits.solution is not None:
+            return problem, culprits, verified(problem, compilation.decode(culprits.solution))
+        self.undecided += not culprits.suspects
+        return problem, culprits, None
 
     def _trimmed(self, pile: list[Ladder], fill: Fill) -> Iterator[Repair]:
         kept = [ladder[-1] for ladder in pile]
@@ -154,7 +159,7 @@ class _Mender:
         try:
             problem = self._changed(made)
             compilation = compile_problem(problem)
-        except InputError:  # a cleared letter that was in no slot, say
+        except InputError:  # an opened entry may overhang in too many ways, say
             return None
         refuted, solution = search(compilation.model, self._settings, self._effort)
         self.undecided += refuted is None
@@ -170,3 +175,22 @@ class _Mender:
             cells = tuple(sorted({at for change in made for at in change.cells}))
             kind = kinds.pop() if len(kinds) == 1 else "several"
             yield Repair(kind, text, cells, problem, verified(problem, fill.grid))
+
+
+def _way_out(problem: Problem, conflict: Conflict) -> list[Ladder]:
+    """The cheapest changes that break the conflict."""
+    return (
+        changes.stray_letters(problem, conflict.letters)
+        or changes.rules(problem, conflict)[:1]
+        or changes.given_entries(problem, conflict)[:1]
+    )
+
+
+def _beside(pile: list[Ladder], problem: Problem) -> list[Position]:
+    """The typed letters near those already cleared: the best guess where a grid is too hard to decide."""
+    cleared = [at for ladder in pile for at in ladder[-1].cells]
+    return [
+        (r, c)
+        for (r, c), cell in problem.grid.cells()
+        if cell.letters and any(max(abs(r - row), abs(c - column)) <= NEAR for row, column in cleared)
+    ]
