@@ -65,15 +65,11 @@ class Merger:
         for length in sorted(self._parts):
             points, scores, starts = map(np.concatenate, zip(*self._parts.pop(length), strict=True))
             rows = codes[points]
-            # Big-endian rows sort as strings do. The sort is stable: a word's entries stay in order.
-            keys = rows.astype(rows.dtype.newbyteorder(">")).view(f"S{length * rows.itemsize}").ravel()
-            order = np.argsort(keys, kind="stable")
-            keys = keys[order]
-            firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+            order = _stable_order(rows)
+            rows = rows[order]
+            firsts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
             scores, starts = scores[order], starts[order]
-            by_length[length] = Words(
-                rows[order[firsts]], _last(scores, ~np.isnan(scores), firsts, DEFAULT_SCORE)
-            )
+            by_length[length] = Words(rows[firsts], _last(scores, ~np.isnan(scores), firsts, DEFAULT_SCORE))
             starts = _last(starts, starts >= 0, firsts, -1)
             spelt.append(starts[starts >= 0])
         spellings = Spellings(
@@ -82,6 +78,14 @@ class Merger:
             self._keep_letters,
         )
         return WordList("".join(map(chr, letters.tolist())), by_length, spellings)
+
+
+def _stable_order(rows: Codes) -> NDArray[np.intp]:
+    """Linear, because numpy sorts 16-bit keys by radix. Bytes go in pairs, to halve the passes."""
+    if rows.itemsize > 1:
+        return np.lexsort(rows.T[::-1])
+    pairs = np.pad(rows, ((0, 0), (0, rows.shape[1] % 2))).view(">u2")
+    return np.lexsort(np.ascontiguousarray(pairs.T[::-1], np.uint16))
 
 
 def _last(
