@@ -18,6 +18,7 @@ from xwsat.model.constraints import Origin
 from xwsat.puzzle.grid import Grid
 from xwsat.search.portfolio import solve_here
 from xwsat.search.settings import Settings
+from xwsat.solvers import supports_guards
 from xwsat.solvers.session import Stats
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.drafter import Drafter
@@ -54,7 +55,9 @@ class Designer:
         self._random = np.random.default_rng([settings.seed, worker])
         self._area = commission.height * commission.width
         self._ease = Ease(commission.words, commission.requirements.min_score)
-        self._drafter = drafter = Drafter(commission, settings.recipe, self._random, densest)
+        # Drawing takes hundreds of calls under assumptions. A solver that has none still does the filling.
+        recipe = settings.recipe if supports_guards(settings.recipe) else Settings().recipe
+        self._drafter = drafter = Drafter(commission, recipe, self._random, densest)
         rules = drafter.rules
         lengths = range(commission.style.min_length, max(rules.height, rules.width) + 1)
         missing = [length for length in lengths if not len(self._ease.usable(length))]
