@@ -17,7 +17,7 @@ __all__ = ["Outcome", "count_solutions", "find_solutions", "solve_here"]
 ALONE = 0.15  # the effort that one worker gets before the others start
 
 
-def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int = 1) -> Outcome:
+def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int | None = 1) -> Outcome:
     """Searches until it has `wanted` solutions, has them all, or the watch expires."""
     return _search(model, settings, watch, wanted)
 
