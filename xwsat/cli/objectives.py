@@ -8,7 +8,6 @@ from xwsat.cli.bundle import bundle
 from xwsat.cli.inputs import Inputs
 from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError
-from xwsat.formats import read_puzzle
 from xwsat.puzzle.objective import Objective
 
 
@@ -30,11 +29,7 @@ class Goal:
     def objective(self, inputs: Inputs) -> Objective:
         if self.near is None:
             return Objective(self.best_by or "score")
-        lexicon = inputs.lexicon
-        near = read_puzzle(
-            self.near, block=inputs.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters
-        )
-        return Objective("near", near.grid)
+        return Objective("near", inputs.read(self.near).grid)
 
     def state(self, compilation: Compilation, inputs: Inputs) -> None:
         """Sets `compilation.model.objective`, if an objective was asked for."""

@@ -2,17 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from xwsat.compiler import theme
 from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError
-from xwsat.model.constraints import Clause, Floats, Ints, Literal, Origin, Term
+from xwsat.model.constraints import Floats, Ints, Linear, Literal, Origin, Solution, Term
+from xwsat.puzzle.grid import NO_LETTER, Grid
 from xwsat.puzzle.objective import PLACES, TILES, WEAK_BELOW, Objective
 from xwsat.puzzle.wordlist import Words
 
 LOWEST = Origin("lowest score")
-MAX_SUM = 1 << 52  # sums stay exact as floats
+MAX_SUM = 1 << 49  # the optimiser's sums stay exact as floats
+
+# How much the priors lean, as the log of a factor: for each weak entry, point, theme word and changed cell.
+_WEAK, _POINT, _THEME, _CHANGE = -4.0, 0.5, 4.0, -3.0
+_REPEAT = -12.0  # for an earlier fill's entry, if every entry must differ
 
 
 @dataclass(frozen=True)
@@ -28,93 +36,124 @@ class Gauge:
 
 @dataclass(frozen=True)
 class _ScoreGauge(Gauge):
-    penalty: int  # for a weak entry: more than any total, so the sum holds both figures
-    most: int
+    penalty: int  # for a weak entry: more than any total, so that the sum holds both figures
 
     def bound(self, reached: int, bound: int) -> float:
         as_weak = reached // self.penalty == bound // self.penalty
-        return self.value(min(bound % self.penalty, self.most) if as_weak else self.most)
+        return self.value(bound if as_weak else self.penalty - 1)
 
 
 def state(compilation: Compilation, objective: Objective) -> Gauge:
     """Gives the model its objective, and priors that lean towards it. The fills stay the same."""
     compilation.model.symmetry = None
-    return _MEASURES[objective.by](compilation, objective)
+    if objective.near is not None:
+        return _near(compilation, objective.near)
+    return {"score": _score, "min": _lowest, "scrabble": _scrabble, "theme": _theme}[objective.by](
+        compilation
+    )
 
 
-def _score(compilation: Compilation, _: Objective) -> Gauge:
-    problem, model = compilation.problem, compilation.model
-    typed = [
-        problem.words.score(word) or 0 for slot in problem.grid.slots if (word := problem.grid.typed(slot))
-    ]
-    scores = {words: np.nan_to_num(listed) for words, listed in _listed_scores(compilation).items()}
-    every = np.unique(np.concatenate([typed, *scores.values()])).round(PLACES)
-    unit = next(10**places for places in range(PLACES + 1) if (every.round(places) == every).all())
-    if every.max(initial=0) * unit * len(problem.grid.slots) ** 2 > MAX_SUM:
+def differ(compilation: Compilation, earlier: Solution, least: int) -> None:
+    """Requires `least` entries that `earlier` does not have in the same place, and leans away from it."""
+    model, fresh = compilation.model, []
+    entries = compilation.terms(lambda words: np.ones(len(words.rows), np.int8))
+    for term in entries + _given_terms(compilation, lambda _: 1)[1]:
+        fresh.append(Term(term.variable, term.weights.copy()))
+        fresh[-1].weights[earlier[term.variable]] = 0
+    model.add(Linear(tuple(fresh), least, None, Origin("differ")))
+    if not model.objective:
+        for term in entries:
+            model.priors[term.variable] = prior = model.priors[term.variable].copy()
+            prior[earlier[term.variable]] += _REPEAT * least / len(entries)
+
+
+def _score(compilation: Compilation) -> Gauge:
+    problem, theme_rows = (
+        compilation.problem,
+        compilation.rows_of(compilation.problem.requirements.theme_words),
+    )
+
+    def millionths(word: str) -> int:
+        return round((problem.words.score(word) or 0) * 10**PLACES)
+
+    @cache
+    def scores(words: Words) -> Floats:
+        own, length = np.rint(words.scores * 10**PLACES), words.rows.shape[1]
+        for row in theme_rows(words).tolist():  # the compiler gave a score to those that had none
+            own[row] = millionths(compilation.words.word(length, row))
+        return own
+
+    def weak(words: Words) -> NDArray[np.bool_]:
+        return _chosen(words, theme_rows) & (words.scores < WEAK_BELOW)
+
+    lists = {part.words for slot in compilation.slots for part in slot.parts}
+    every = np.concatenate([[millionths(given.word) for given in compilation.given], *map(scores, lists)])
+    every = np.unique(every)
+    unit = next(10**places for places in range(PLACES, -1, -1) if not (every % 10**places).any())
+    if every.max(initial=0) / unit * (len(compilation.slots) + 1) ** 2 > MAX_SUM:
         raise InputError("the scores are too large, or have too many decimal places, to be added up exactly")
-    points = {words: np.rint(each * unit).astype(np.int64) for words, each in scores.items()}
-    given = sum(round(score * unit) for score in typed)
-    most = sum(int(points[slot.words].max(initial=0)) for slot in compilation.slots)
-    weak = {words: listed < WEAK_BELOW for words, listed in _listed_scores(compilation).items()}
-    penalty = most + 1
-    model.objective = compilation.terms(lambda words: points[words] - penalty * weak[words])
-    _lean(compilation, lambda words: -4.0 * weak[words])
-    return _ScoreGauge(lambda total: (total % penalty + given) / unit, penalty, most)
+
+    def points(words: Words) -> Ints:
+        return np.maximum(scores(words) // unit, 0).astype(np.int64)
+
+    typed, given = _given_terms(compilation, lambda word: millionths(word) // unit)
+    penalty = 1 + sum(int(term.weights.max(initial=0)) for term in [*compilation.terms(points), *given])
+    compilation.model.objective = (
+        compilation.terms(lambda words: points(words) - penalty * weak(words)) + given
+    )
+    _lean(compilation, lambda words: weak(words).astype(np.int8), _WEAK)
+    return _ScoreGauge(lambda total: (total % penalty + typed) * unit / 10**PLACES, penalty)
 
 
-def _lowest(compilation: Compilation, _: Objective) -> Gauge:
-    model, scores = compilation.model, _listed_scores(compilation)
-    every = np.unique(np.concatenate([[], *scores.values()]))
-    levels = every[every > 0].tolist()
-    # The last level is above every score: only a fill with no scored entry reaches it.
-    level = model.variable(len(levels) + 1, "lowest score")
-    above = [Literal(level, np.arange(index + 1, len(levels) + 1)) for index in range(len(levels))]
-    scoring = {words: _rows_at(listed, levels) for words, listed in scores.items()}
-    for slot in compilation.slots:
-        for higher, rows in zip(above, scoring[slot.words], strict=True):
-            if len(rows):
-                model.add(Clause((~higher, ~Literal(slot.table.row, rows)), LOWEST))
-    model.objective = [Term(level, np.arange(len(levels) + 1))]
-    values = [*levels, max((score for score in _top_scores(compilation)), default=0)]
-    return Gauge(lambda index: values[index])
+def _lowest(compilation: Compilation) -> Gauge:
+    model, problem = compilation.model, compilation.problem
+    theme_rows = compilation.rows_of(problem.requirements.theme_words)
+    lists = {part.words for slot in compilation.slots for part in slot.parts}
+    best = max((words.scores.max(initial=0) for words in problem.words.by_length.values()), default=0)
+    every = np.unique(
+        np.concatenate([[best], *(words.scores[_chosen(words, theme_rows)] for words in lists)])
+    )
+    levels = every[(every > 0) | (every == best)].tolist()
+    level = model.variable(len(levels), "lowest score")
+
+    @cache
+    def by_score(words: Words) -> tuple[Ints, Floats]:
+        chosen = np.flatnonzero(_chosen(words, theme_rows))
+        order = chosen[words.scores[chosen].argsort(kind="stable")]
+        return order, words.scores[order]
+
+    for index, score in enumerate(levels[:-1]):
+
+        def scoring(words: Words, score: float = score) -> Ints:
+            order, scores = by_score(words)
+            return order[scores.searchsorted(score, "left") : scores.searchsorted(score, "right")]
+
+        no_higher = Literal(level, np.arange(index + 1))
+        compilation.forbid(compilation.slots, compilation.select(scoring), LOWEST, (no_higher,))
+    model.objective = [Term(level, np.arange(len(levels)))]
+    return Gauge(lambda index: levels[index])
 
 
-def _top_scores(compilation: Compilation) -> list[float]:
-    return [float(words.scores.max(initial=0)) for words in compilation.problem.words.by_length.values()]
-
-
-def _rows_at(scores: Floats, levels: list[float]) -> list[Ints]:
-    order = np.argsort(scores, kind="stable")
-    starts, ends = (np.searchsorted(scores[order], levels, side) for side in ("left", "right"))
-    return [order[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-def _scrabble(compilation: Compilation, _: Objective) -> Gauge:
+def _scrabble(compilation: Compilation) -> Gauge:
     points = np.array([TILES.get(letter, 0) for letter in compilation.words.alphabet], np.int64)
     cells = compilation.letters.values()
     compilation.model.objective = [Term(variable, points) for cell in cells for variable in cell]
-    _lean(compilation, lambda words: 0.5 * points[words.rows].sum(axis=1))
+    _lean(compilation, lambda words: points[words.rows].sum(axis=1), _POINT)
     return Gauge(float)
 
 
-def _theme(compilation: Compilation, _: Objective) -> Gauge:
-    problem = compilation.problem
-    if not problem.requirements.theme:
+def _theme(compilation: Compilation) -> Gauge:
+    rules = compilation.problem.requirements
+    if not rules.theme:
         raise InputError("there are no theme words to fit: name a file of them with --theme")
-    weights = {words: np.zeros(len(words.rows), np.int64) for words in {s.words for s in compilation.slots}}
-    for each in problem.requirements.theme:
-        words, row = compilation.words.of_length(len(each.word)), compilation.words.find(each.word)
-        if words in weights and row is not None:
-            weights[words][row] = each.weight
-    compilation.model.objective = compilation.terms(weights.__getitem__)
-    typed = {problem.grid.typed(slot) for slot in problem.grid.slots}
-    given = sum(each.weight for each in problem.requirements.theme if each.word in typed)
-    return Gauge(lambda total: total + given)
+    compilation.model.objective = theme.weight_terms(compilation)
+    theme_rows = compilation.rows_of([each.word for each in rules.theme if each.weight])
+    _lean(compilation, lambda words: (~_chosen(words, theme_rows)).astype(np.int8), _THEME)
+    return Gauge(float)
 
 
-def _near(compilation: Compilation, objective: Objective) -> Gauge:
-    grid, near, model = compilation.problem.grid, objective.near, compilation.model
-    assert near is not None
+def _near(compilation: Compilation, near: Grid) -> Gauge:
+    grid, model = compilation.problem.frame.grid, compilation.model
     if (near.height, near.width) != (grid.height, grid.width):
         raise InputError(
             f"the fill to stay near is {near.height}x{near.width}, and the grid {grid.height}x{grid.width}"
@@ -122,40 +161,48 @@ def _near(compilation: Compilation, objective: Objective) -> Gauge:
     symbols, forced = np.array(list(compilation.words.alphabet), str), 0
     changes: dict[int, Ints] = {}
     for position, was in near.cells():
-        cell = grid[position]
         if not (was.letters or was.block):
             continue
-        if cell.letters or cell.block:
-            forced += (cell.letters, cell.block) != (was.letters, was.block)
-        else:
-            changes[compilation.letters[position][0]] = -(symbols != was.letters).astype(np.int64)
-    model.objective = [Term(variable, weights) for variable, weights in changes.items()]
+        if grid[position].letters or grid[position].block:
+            forced += grid[position].letters != was.letters
+        elif position in compilation.letters:
+            changes[compilation.letters[position][0]] = (symbols != (was.letters or NO_LETTER)).astype(
+                np.int8
+            )
+    model.objective = [Term(variable, -changed.astype(np.int64)) for variable, changed in changes.items()]
     for table in model.tables:
-        columns = zip(table.scope, table.rows.T, strict=True)
-        changed = sum(changes[variable][column] for variable, column in columns if variable in changes)
-        model.priors[table.row] = model.priors.get(table.row, np.zeros(len(table.rows))) + 3.0 * changed
+        if table.row in model.priors:
+            columns = zip(table.scope, table.rows.T, strict=True)
+            changed = sum(changes[variable][column] for variable, column in columns if variable in changes)
+            model.priors[table.row] = model.priors[table.row] + np.float32(_CHANGE) * changed
     return Gauge(lambda total: forced - total)
 
 
-def _listed_scores(compilation: Compilation) -> dict[Words, Floats]:
-    """The user's score for each row: not a number for a theme word that is in no list."""
-    scores = {slot.words: slot.words.scores.copy() for slot in compilation.slots}
-    for each in compilation.problem.requirements.theme:
-        words, row = compilation.words.of_length(len(each.word)), compilation.words.find(each.word)
-        if words in scores and row is not None:
-            scores[words][row] = compilation.problem.words.score(each.word) or np.nan
-    return scores
+def _chosen(words: Words, theme_rows: Callable[[Words], Ints]) -> NDArray[np.bool_]:
+    """Which rows are not theme words."""
+    chosen = np.ones(len(words.rows), bool)
+    chosen[theme_rows(words)] = False
+    return chosen
 
 
-def _lean(compilation: Compilation, towards: Callable[[Words], Floats]) -> None:
-    priors = compilation.model.priors
-    shared: dict[tuple[Words, int], Floats] = {}
-    before = dict(priors)  # keeps each array alive, and so its id its own
-    for slot in compilation.slots:
-        prior = before.get(slot.table.row)
-        if (key := (slot.words, id(prior))) not in shared:
-            shared[key] = (towards(slot.words) + (0 if prior is None else prior)).astype(np.float32)
-        priors[slot.table.row] = shared[key]
+def _given_terms(compilation: Compilation, weigh: Callable[[str], int]) -> tuple[int, list[Term]]:
+    """The weight of the typed entries that are certain, and a term for each that depends on a `[.#]` cell."""
+    certain, terms = 0, []
+    for given in compilation.given:
+        if given.unless:
+            (absent,) = given.unless
+            weights = np.zeros(compilation.model.sizes[absent.variable], np.int64)
+            weights[absent.values] = weigh(given.word)
+            terms.append(Term(absent.variable, weights))
+        else:
+            certain += weigh(given.word)
+    return certain, terms
 
 
-_MEASURES = {"score": _score, "min": _lowest, "scrabble": _scrabble, "theme": _theme, "near": _near}
+def _lean(compilation: Compilation, measure: Callable[[Words], Ints], factor: float) -> None:
+    priors, before = compilation.model.priors, dict(compilation.model.priors)
+    shared: dict[tuple[int, int], Floats] = {}
+    for term in compilation.terms(measure):
+        if (key := (id(before[term.variable]), id(term.weights))) not in shared:
+            shared[key] = (before[term.variable] + factor * term.weights).astype(np.float32)
+        priors[term.variable] = shared[key]

@@ -28,12 +28,13 @@ class Objective:
     """One of the `MEASURES`:
 
     - `score`: the fewest weak entries, and then the highest total score;
-    - `min`: the highest lowest score, among the entries that were not typed in;
+    - `min`: the highest lowest score;
     - `scrabble`: the most points in English tiles, each cell counted once;
     - `theme`: the greatest weight of theme words;
     - `near`: the fewest cells that differ from the grid `near`, whose empty cells are free.
 
-    An entry that is in no list has no score, and is not weak.
+    A theme word or an entry that was typed in is the user's choice: it is never weak, nor the lowest. It adds
+    its score to the total if it has one.
     """
 
     by: str = "score"

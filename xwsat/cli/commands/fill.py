@@ -1,8 +1,12 @@
+from contextlib import AbstractContextManager, nullcontext
+
 import click
 
 from xwsat.cli.inputs import Inputs, problem_options
+from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import Output, note, output_options
 from xwsat.cli.solving import long_run_options, watch_option
+from xwsat.errors import InputError
 from xwsat.search.settings import Settings
 from xwsat.tasks.fill import fill
 from xwsat.watch import Watch
@@ -11,17 +15,64 @@ from xwsat.watch import Watch
 @click.command("fill")
 @problem_options
 @click.option("-n", type=click.IntRange(1), metavar="N", help="Find this many different fills.")
+@click.option("--differ", type=click.IntRange(1), metavar="K", help="The fills differ in K entries or more.")
+@objective_options
 @long_run_options
 @watch_option
 @output_options
-def command(inputs: Inputs, n: int | None, settings: Settings, watch: Watch, output: Output) -> None:
+def command(
+    inputs: Inputs,
+    n: int | None,
+    differ: int | None,
+    goal: Goal,
+    settings: Settings,
+    watch: Watch,
+    output: Output,
+) -> None:
     """Fill GRID from the WORDS lists, or from the built-in list.
 
     GRID is a file, - for stdin, or a size such as 5x5.
+
+    With --best, --best-by or --near, the search goes on until the best fill is proved. At --timeout or Ctrl-C
+    it gives the best so far.
     """
-    result = fill(inputs.problem, settings, watch, n=n or 1)
+    if differ and n is None:
+        raise InputError("--differ is about several fills: say how many with -n")
+    problem = inputs.problem
+    finishing: AbstractContextManager[None] = nullcontext()
+    # A plain fill imports none of the optimiser, because start-up is much of its time.
+    if goal:
+        from xwsat.cli.anytime import Anytime, figures, verdict
+        from xwsat.tasks.best import best_fill
+
+        aim, run = goal.objective(inputs), Anytime(watch)
+        with run.searching():
+            result = best_fill(
+                problem,
+                settings,
+                watch := run.watch,
+                by=aim.by,
+                near=aim.near,
+                on_fill=lambda better: run.improved(figures(problem, aim.by, better)),
+                n=n or 1,
+                differ=differ,
+            )
+        if result.fill:
+            note(f"{figures(problem, aim.by, result)}: {verdict(result)}")
+        finishing = run.finishing(result)
+    elif n and differ:
+        from xwsat.tasks.best import different_fills
+
+        result = different_fills(problem, settings, watch, n=n, differ=differ)
+    else:
+        result = fill(problem, settings, watch, n=n or 1)
     if n and 0 < len(result.fills) < n:
-        why = "there are no more" if result.count else "time ran out"
+        if result.count:
+            why = "there are no more"
+        elif differ and not watch.expired:
+            why = f"no other differs from each of them in {differ} entries"
+        else:
+            why = "time ran out"
         note(f"found {len(result.fills)} of {n} fills: {why}")
-    theme = frozenset(each.word for each in inputs.problem.requirements.theme)
-    output.finish(result, inputs.puzzle, several=n is not None, theme=theme)
+    with finishing:
+        output.finish(result, inputs.puzzle, several=n is not None, theme=problem.requirements.theme_words)

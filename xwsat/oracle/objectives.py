@@ -1,0 +1,62 @@
+"""How good a fill is, and how far two fills differ, read from the filled grid alone."""
+
+from collections.abc import Iterable
+
+from xwsat.puzzle.grid import Grid, Position
+from xwsat.puzzle.objective import PLACES, TILES, WEAK_BELOW, Objective
+from xwsat.puzzle.problem import Problem
+
+
+def value(problem: Problem, objective: Objective, filled: Grid) -> float:
+    """The figure that is reported for the fill."""
+    words = [word for _, word in _entries(filled)]
+    if objective.by == "score":
+        return sum(round((problem.words.score(word) or 0) * 10**PLACES) for word in words) / 10**PLACES
+    if objective.by == "min":
+        # With no entry to judge, a fill is as good as the list allows.
+        return min(chosen_scores(problem, filled), default=None) or max(
+            (score for _, score in problem.words.items()), default=0
+        )
+    if objective.by == "scrabble":
+        return sum(TILES.get(letter, 0) for _, cell in filled.cells() for letter in cell.letters)
+    if objective.by == "theme":
+        return sum(each.weight for each in problem.requirements.theme if each.word in words)
+    assert objective.near is not None
+    pairs = ((was, filled[position]) for position, was in objective.near.cells())
+    return sum(
+        was.letters != now.letters
+        for was, now in pairs
+        if (was.letters or was.block) and (now.letters or now.block)
+    )
+
+
+def merit(problem: Problem, objective: Objective, filled: Grid) -> tuple[float, ...]:
+    """Greater for a better fill."""
+    figure = value(problem, objective, filled)
+    if objective.by == "score":
+        return -weak_entries(problem, filled), figure
+    return (-figure if objective.by == "near" else figure,)
+
+
+def chosen_scores(problem: Problem, filled: Grid) -> list[float]:
+    """The scores of the entries that were neither typed in nor theme words."""
+    return [
+        problem.words.score(word) or 0
+        for cells, word in _entries(filled)
+        if word not in problem.requirements.theme_words
+        and not all(problem.frame.grid[at].letters for at in cells)
+    ]
+
+
+def weak_entries(problem: Problem, filled: Grid) -> int:
+    return sum(score < WEAK_BELOW for score in chosen_scores(problem, filled))
+
+
+def differs(filled: Grid, earlier: Iterable[Grid], least: int | None) -> bool:
+    """Whether the fill is new, and has `least` entries that each earlier one lacks in that place."""
+    entries = set(_entries(filled))
+    return all(filled != other and len(entries - set(_entries(other))) >= (least or 0) for other in earlier)
+
+
+def _entries(filled: Grid) -> list[tuple[tuple[Position, ...], str]]:
+    return [(slot.cells, word) for slot in filled.slots if (word := filled.typed(slot))]

@@ -1,0 +1,136 @@
+"""Large neighbourhood search: frees a few tables that cross, and solves them again with the rest held.
+
+Failing to improve a neighbourhood says nothing about the model, so this method never gives a bound.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from xwsat.model.constraints import Solution
+from xwsat.model.model import Domains, Model
+from xwsat.search.optimise.branch import dive
+from xwsat.search.optimise.piece import Piece
+from xwsat.search.optimise.state import Method, State
+from xwsat.search.portfolio import solve_here
+from xwsat.search.propagate import wiped_out
+
+EFFORT_A_TABLE = 0.01
+EFFORT_A_PIECE = 0.005
+MEMORY = 0.9  # how much of an arm's record is kept at each move
+SHARPEST = 4.0
+
+
+@dataclass
+class _Arm:
+    """A kind of move, and how well it has paid of late."""
+
+    tables: int
+    exact: bool  # the best solution of the piece, rather than a likely one
+    gain: float = 1.0
+    effort: float = 0.05
+
+
+def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, *, counting: bool) -> Method:
+    """`counting` says that the sum has few values, so that the solver can be held to it."""
+    model, effort = state.model, 0.5
+    while state.best is None:
+        outcome = solve_here(model, replace(state.settings, seed=_seed(random)), effort)
+        if outcome.solutions:
+            state.offer(outcome.solutions[0])
+        elif outcome.exhausted:
+            state.refute(state.goal)
+        yield effort
+        effort *= 2
+    places = _Places(model, domains, random)
+    if state.settings.recipe.split and not counting:
+        # A likely solution is seldom a better one, but it can leave a local optimum.
+        arms = [*(_Arm(size, True) for size in (3, 6, 9, 13, 18)), _Arm(16, False, gain=0, effort=0.5)]
+    else:
+        arms = [_Arm(size, False) for size in (3, 6, 12, 24)]
+    current = state.best
+    while True:
+        if state.value(state.best) > state.value(current):
+            current = state.best
+        rates = np.array([(arm.gain + 0.02) / arm.effort for arm in arms])
+        arm = arms[random.choice(len(arms), p=rates / rates.sum())]
+        piece = Piece(model, domains, current, places.choose(current, arm.tables))
+        before = state.value(current)
+        if arm.exact:
+            found, effort = _best(
+                piece.model, state, before + 1 - piece.held, 2 * EFFORT_A_TABLE * arm.tables
+            )
+        else:
+            found, effort = _likely(piece.model, state, before - piece.held, random, counting)
+        effort += EFFORT_A_PIECE
+        # An equal solution is taken too: it has other neighbours.
+        if found is not None and state.value(lifted := piece.lift(found)) >= before:
+            state.offer(current := lifted)
+        arm.gain = MEMORY * arm.gain + (1 - MEMORY) * math.log1p(state.value(current) - before)
+        arm.effort = MEMORY * arm.effort + (1 - MEMORY) * effort
+        yield effort
+
+
+def _seed(random: np.random.Generator) -> int:
+    return int(random.integers(2**31))
+
+
+def _best(piece: Model, state: State, goal: int, effort: float) -> tuple[Solution | None, float]:
+    inner, spent = State(piece, state.settings, goal, state.bound), 0.0
+    if wiped_out(domains := piece.domains()):
+        return None, 0
+    for step in dive(inner, domains):
+        if (spent := spent + step) > effort:
+            break
+    return inner.best, spent
+
+
+def _likely(
+    piece: Model, state: State, least: int, random: np.random.Generator, counting: bool
+) -> tuple[Solution | None, float]:
+    sharpness = SHARPEST ** random.random()
+    piece.priors = {row: prior * sharpness for row, prior in piece.priors.items()}
+    if counting:
+        piece.add(State(piece, state.settings, least, least).reaching(least + int(random.random() < 0.5)))
+    effort = EFFORT_A_TABLE * len(piece.tables) / 2
+    outcome = solve_here(piece, replace(state.settings, seed=_seed(random), split=False), effort)
+    return (outcome.solutions[0], effort) if outcome.solutions else (None, 2 * effort)
+
+
+class _Places:
+    """Chooses neighbourhoods, most often where the solution falls furthest short."""
+
+    def __init__(self, model: Model, domains: Domains, random: np.random.Generator) -> None:
+        self._tables, self._random = model.tables, random
+        self._on: dict[int, list[int]] = {}
+        for index, table in enumerate(self._tables):
+            for variable in table.variables:
+                self._on.setdefault(variable, []).append(index)
+        self._loose = set(range(len(domains))) - set(self._on)  # in no table, and so always free
+        self._terms = [
+            (term, int(term.weights[domains[term.variable]].max()))
+            for term in model.objective
+            if term.variable in self._on
+        ]
+
+    def choose(self, solution: Solution, size: int) -> set[int]:
+        """The scopes of `size` tables that hang together, and the row of every table that meets them."""
+        losses = np.zeros(len(self._tables))
+        for term, most in self._terms:
+            losses[self._on[term.variable]] += most - int(term.weights[solution[term.variable]])
+        chances = losses + 0.2 * losses.mean() + 1e-9
+        near = [int(self._random.choice(len(chances), p=chances / chances.sum()))]
+        chosen: set[int] = set()
+        while near and len(chosen) < size:
+            # A table is listed once for each chosen table that it crosses, which keeps the piece compact.
+            index = near[self._random.integers(len(near))]
+            chosen.add(index)
+            near += [other for variable in self._tables[index].scope for other in self._on[variable]]
+            near = [other for other in near if other not in chosen]
+        free = {variable for index in chosen for variable in self._tables[index].scope}
+        return (
+            free
+            | {self._tables[index].row for variable in free for index in self._on[variable]}
+            | self._loose
+        )

@@ -1,0 +1,60 @@
+"""Ranks grids for a theme, by counting: no solver is run."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from xwsat.errors import InputError
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.problem import Problem, allowed
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    problem: Problem
+    score: int  # the sum over lengths of slots times theme words
+    bound: int  # no fill has more theme weight; -1 if no fill has the theme words that are required
+    placements: int  # the ways to put any number of the words in slots of their length
+
+
+def rank_grids(grids: Mapping[str, Grid], words: WordList, requirements: Requirements) -> list[Candidate]:
+    """The most promising first: by bound, and then by score."""
+    lengths = Counter(len(each.word) for each in requirements.theme)
+    candidates = []
+    for name, grid in grids.items():
+        try:
+            problem = Problem(grid, words, requirements)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        slots = _slot_lengths(grid)
+        score = sum(slots[length] * count for length, count in lengths.items())
+        ways = math.prod(placements(count, slots[length]) for length, count in lengths.items())
+        candidates.append(Candidate(name, problem, score, theme_bound(problem), ways))
+    return sorted(candidates, key=lambda each: (-each.bound, -each.score))
+
+
+def placements(words: int, slots: int) -> int:
+    return sum(math.comb(words, placed) * math.perm(slots, placed) for placed in range(min(words, slots) + 1))
+
+
+def theme_bound(problem: Problem) -> int:
+    """The theme weight if the slots of each length took its heaviest words; -1 if that is not enough."""
+    grid, rules, unfit = problem.grid, problem.requirements, set(problem.unfit_theme_words())
+    room, weight, placed = _slot_lengths(grid), 0, 0
+    # Where the ends of entries are not fixed, nor is the number of slots of a length.
+    loose = grid.has_optional_cells or grid.overhang
+    for each in sorted(rules.theme, key=lambda each: (not each.required, -each.weight)):
+        if each.word not in unfit and (loose or room[len(each.word)] > 0):
+            room[len(each.word)] -= 1
+            weight, placed = weight + each.weight, placed + 1
+        elif each.required:
+            return -1
+    return weight if placed >= rules.min_theme else -1
+
+
+def _slot_lengths(grid: Grid) -> Counter[int]:
+    return Counter(sum(len(allowed(grid[at])) for at in slot.cells) for slot in grid.slots)

@@ -1,0 +1,122 @@
+"""Fit the most theme words, in the best of some grids."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from xwsat.errors import InputError
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.objective import Objective
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+from xwsat.search.settings import Settings
+from xwsat.search.turn import add_stats
+from xwsat.tasks.best_finders import finder_for
+from xwsat.tasks.rank import Candidate, rank_grids
+from xwsat.tasks.result import Result, status_of
+from xwsat.watch import Watch
+
+TOP = 10
+FIRST_SECONDS = 3.0  # for each grid in the first round; a good fill from any of them makes the rest easier
+GROWTH = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThemeResult(Result):
+    """`objective` is the theme weight placed. `bound` and `optimal` cover every grid, searched or not."""
+
+    name: str | None = None  # of the fill's grid
+    searched: int = 0  # grids that were searched
+    settled: bool = False  # none of those can do better
+
+
+def fit_theme(
+    grids: Grid | Mapping[str, Grid],
+    words: WordList,
+    requirements: Requirements,
+    settings: Settings | None = None,
+    watch: Watch | None = None,
+    *,
+    top: int = TOP,
+    on_fill: Callable[[ThemeResult], None] | None = None,
+) -> ThemeResult:
+    """The fill with the greatest weight of `requirements.theme`, among the `top` most promising grids.
+
+    Grids are used as drawn; `puzzle.turns.with_turns` adds their reflections. One that proves to have no fill
+    makes room for the next. `on_fill` gets each better result as it comes.
+    """
+    if top < 1:
+        raise InputError("search 1 grid or more")
+    if not requirements.theme:
+        raise InputError("the theme has no words")
+    ranked = rank_grids({"grid": grids} if isinstance(grids, Grid) else grids, words, requirements)
+    contest = _Contest(ranked, top, settings or Settings(), on_fill)
+    watch, seconds = watch or Watch(), FIRST_SECONDS
+    while contest.open() and not watch.expired:
+        done: set[str] = set()
+        while (waiting := [each for each in contest.open() if each.name not in done]) and not watch.expired:
+            alone = len(contest.open()) == 1
+            contest.search(
+                waiting[0],
+                watch.within(
+                    math.inf if alone else min(seconds, max(watch.remaining / len(waiting), FIRST_SECONDS))
+                ),
+            )
+            done.add(waiting[0].name)
+        seconds *= GROWTH
+    return contest.result()
+
+
+class _Contest:
+    def __init__(
+        self,
+        ranked: list[Candidate],
+        top: int,
+        settings: Settings,
+        on_fill: Callable[[ThemeResult], None] | None,
+    ) -> None:
+        self._ranked, self._top, self._settings, self._on_fill = ranked, top, settings, on_fill
+        self._bounds = {each.name: each.bound for each in ranked}
+        self._fills: dict[str, Grid | None] = {}  # for each grid searched, its best fill so far
+        self._best, self._weight = ThemeResult(status="unknown"), -1
+        self._stats: dict[str, float] = {}
+
+    def open(self) -> list[Candidate]:
+        """The grids to search: those of the top ones that might yet win."""
+        fillable = [each for each in self._ranked if self._bounds[each.name] >= 0]
+        return [each for each in fillable[: self._top] if self._bounds[each.name] > self._weight]
+
+    def search(self, candidate: Candidate, watch: Watch) -> None:
+        name = candidate.name
+
+        def found(result: Result) -> None:
+            if result.fill and result.objective is not None:
+                self._fills[name] = result.fill.grid
+                if result.objective > self._weight:
+                    self._weight = int(result.objective)
+                    self._best = ThemeResult(
+                        status="filled", fills=result.fills, objective=self._weight, name=name
+                    )
+                    if self._on_fill:
+                        self._on_fill(self.result())
+
+        finder = finder_for(candidate.problem, Objective("theme"), self._settings)
+        at_least = self._weight + 1 if self._best.fill else None
+        result = finder.find(watch, found, self._fills.setdefault(name, None), at_least)
+        add_stats(self._stats, finder.stats)
+        if result.status == "unfillable":
+            self._bounds[name] = -1
+        elif result.bound is not None:
+            self._bounds[name] = min(self._bounds[name], int(result.bound))
+
+    def result(self) -> ThemeResult:
+        bound, filled = max(self._bounds.values(), default=-1), bool(self._best.fill)
+        return replace(
+            self._best,
+            status=status_of(filled, bound < 0),
+            bound=bound if filled else None,
+            optimal=bound == self._weight if filled else None,
+            searched=len(self._fills),
+            settled=not self.open(),
+            stats=dict(self._stats),
+        )
