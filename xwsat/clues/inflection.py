@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from xwsat.clues.wordnet import irregular_bases, senses
 
-Form = Literal["plural", "third person", "past", "-ing form", "comparative", "superlative"]
+Form = Literal["plural", "third person", "past", "-ing form", "comparative", "superlative", "adverb"]
 
+MAX_VERB = 15  # letters
 _ENDINGS: dict[str, dict[str, Form]] = {
     "n": {"S": "plural"},
     "v": {"S": "third person", "ED": "past", "ING": "-ing form"},
@@ -74,6 +75,9 @@ def _candidates(word: str) -> Iterator[Reading]:
         yield from (Reading(base, part, _irregular_form(word, part)) for part, base in irregular)
     if word.endswith("MEN") and len(word) > 4:
         yield Reading(f"{word[:-3]}MAN", "n", "plural")
+    if word.endswith("LY") and senses(word, "r"):
+        cut = word.removesuffix("LY")
+        yield from (Reading(base, "a", "adverb") for base in (cut, f"{cut}LE", re.sub("I$", "Y", cut)))
     for part, endings in _ENDINGS.items():
         # WordNet lists a word as its own base to say that it is not inflected: ARCHER is not "more arch".
         if (part, word) in irregular:
@@ -86,10 +90,19 @@ def _candidates(word: str) -> Iterator[Reading]:
                         yield Reading(base, part, form)
 
 
+def _phrasal(word: str) -> Iterator[Reading]:
+    """A phrasal verb inflects its first word: RANG UP is a form of RING UP."""
+    for cut in range(2, min(len(word) - 1, MAX_VERB)):
+        for verb, part, form in _candidates(word[:cut]):
+            phrases = senses(verb + word[cut:], "v") if part == "v" and verb != word[:cut] else []
+            if any(sense.spelling.upper().startswith(f"{verb} ") for sense in phrases):
+                yield Reading(verb + word[cut:], "v", form)
+
+
 def readings(word: str) -> list[Reading]:
     """The ways in which a word is an inflected form of one of WordNet's headwords."""
-    found = dict.fromkeys(_candidates(word))
-    return [each for each in found if each.base != word and senses(each.base, each.part)]
+    found = [each for each in _candidates(word) if each.base != word and senses(each.base, each.part)]
+    return list(dict.fromkeys(found or _phrasal(word)))
 
 
 def conjugate(verb: str, form: Form) -> str | None:

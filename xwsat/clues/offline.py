@@ -90,7 +90,9 @@ def suggestions(word: str, limit: int = 8) -> list[str]:
     """Clues for a word, best first, without enumerations. None gives the word away, and there may be none."""
     word = fold(word) or ""
     rated = [clue for sense in senses(word) for clue in _clues(word, sense, None)]
-    rated += (clue for sense, form in _inflected_senses(word) for clue in _clues(word, sense, form))
+    # HARDLY is not "in a hard way", so an adverb borrows its adjective's senses only as a last resort.
+    borrowed = [each for each in _inflected_senses(word) if each[1] != "adverb" or not rated]
+    rated += (clue for sense, form in borrowed for clue in _clues(word, sense, form))
     return _best(word, rated, limit)
 
 
@@ -101,9 +103,11 @@ def spelling(word: str) -> str:
     forms = [sense.spelling for sense in senses(word)]
     for base, part, _ in readings(word):
         for sense in senses(base, part):
-            # Only the last word of a phrase is taken to be inflected, as in ICE CREAMS.
-            head = re.sub(r"[^ -]*$", "", sense.spelling)
-            if word.startswith(folded := fold(head) or ""):
+            # A phrase inflects its last word, as in ICE CREAMS, or its first, as in RANG UP.
+            head, tail = re.sub(r"[^ -]*$", "", sense.spelling), re.sub(r"^[^ -]*", "", sense.spelling)
+            if word.endswith(folded := fold(tail) or ""):
+                forms.append(word.removesuffix(folded) + tail)
+            elif word.startswith(folded := fold(head) or ""):
                 forms.append(head + word.removeprefix(folded))
     return min(forms, key=lambda form: len(re.findall("[ -]", form)), default=word)
 
