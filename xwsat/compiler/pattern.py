@@ -162,8 +162,8 @@ def areas(cells: Blocks, *, diagonally: bool = False) -> list[list[Position]]:
     stride = cells.shape[1] + 1  # the spare column keeps a step from wrapping round
     rows, columns = np.nonzero(cells)
     left = set((rows * stride + columns).tolist())
-    steps = (1, stride, stride - 1, stride + 1) if diagonally else (1, stride)
-    steps += tuple(-step for step in steps)
+    steps = [1, stride, stride - 1, stride + 1] if diagonally else [1, stride]
+    steps += [-step for step in steps]
     groups = []
     while left:
         groups.append(group := [left.pop()])

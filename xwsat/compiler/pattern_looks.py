@@ -15,7 +15,7 @@ from xwsat.compiler.pattern_model import Blocks, Fact, runs, windows
 from xwsat.model.constraints import Clause, Linear, Literal, Origin, Term
 from xwsat.puzzle.style import usual_words
 
-TIERS = 3
+_TIERS = 3
 _DAILY = 15 * 15  # counts are stated for this area, and scale with it
 _BAND = 530  # a count covers at most this many cells, because a solver labours over a long sum
 _SMALL = 9  # a grid with a side under this has no room for an inside
@@ -26,7 +26,7 @@ _OPEN_AREAS = ((0.95, ((3, 9), (4, 7), (5, 6))), (0.85, ((4, 9), (5, 7), (6, 6))
 class Looks:
     def __init__(self, rules: PatternRules) -> None:
         self._rules = rules
-        self._tiers: list[list[Origin]] = [[] for _ in range(TIERS)]
+        self.tiers: list[list[Origin]] = [[] for _ in range(_TIERS)]  # in the order in which to give them up
         self._small = min(rules.height, rules.width) < _SMALL
         american = rules.style.name == "american"
         if american:
@@ -43,17 +43,12 @@ class Looks:
             )
             for tier, most in enumerate(limits)
         ]
-        self._flow = self._look("flow", TIERS - 1)
-
-    @property
-    def tiers(self) -> list[list[Origin]]:
-        """The origins, in the order in which to give them up."""
-        return self._tiers
+        self._flow = self._look("flow", _TIERS - 1)
 
     def _look(self, name: str, tier: int) -> Origin:
         origin = Origin("look", f"{name} {tier}")
-        if origin not in self._tiers[tier]:
-            self._tiers[tier].append(origin)
+        if origin not in self.tiers[tier]:
+            self.tiers[tier].append(origin)
         return origin
 
     def _at_most(self, name: str, facts: Sequence[Fact], limits: Sequence[int]) -> None:
@@ -78,10 +73,10 @@ class Looks:
         size = math.ceil(len(facts) / math.ceil(len(self._rules.cells) / _BAND))
         return [facts[start : start + size] for start in range(0, len(facts), size or 1)]
 
-    def _american(self) -> None:
+    def _cheaters(self) -> list[Fact]:
+        """A cheater is a block whose removal would leave the word count as it is."""
         rules, block = self._rules, self._rules.block
-        # A cheater is a block whose removal would leave the word count as it is.
-        cheaters = [
+        return [
             rules.all_of(
                 [
                     block(r, c),
@@ -91,6 +86,9 @@ class Looks:
             )
             for r, c in rules.cells
         ]
+
+    def _american(self) -> None:
+        rules, block = self._rules, self._rules.block
         if self._small:
             self._count("blocks", [block(*at) for at in rules.cells], (40, 48, 56), least=4)
             return
@@ -98,22 +96,21 @@ class Looks:
         usual = usual_words(rules.height, rules.width)
         words = min(usual, rules.style.word_limit(rules.height, rules.width) or usual)
         for tier, (share, shapes) in enumerate(_OPEN_AREAS):
-            for height, width in (
-                (*shapes, *(shape[::-1] for shape in shapes)) if words >= share * usual else ()
-            ):
+            if words < share * usual:
+                continue
+            for height, width in (*shapes, *(shape[::-1] for shape in shapes)):
                 for rectangle in rules.rectangles(height, width):
                     rules.forbid((-cell for cell in rectangle), self._look("open area", tier))
         self._words(0.975 * words)
-        self._count("cheaters", cheaters, (2, 6, 12), least=2)
+        self._count("cheaters", self._cheaters(), (2, 6, 12), least=2)
         self._count("threes", rules.entries(lines, 3), (20, 24, 30), least=16)
         self._count("blocks", [block(*at) for at in rules.cells], (38, 42, 48))
         self._bars((3, 4, 5))
         if rules.theme:  # no other across entry should pass for one of the theme
             longest = max(9, *(len(word) for word in rules.theme))
-            for row in range(rules.height):
-                for run in runs(
-                    [block(row, c) for c in range(-1, rules.width + 1)], longest + 1, or_more=True
-                ):
+            for r in range(rules.height):
+                row = [block(r, c) for c in range(-1, rules.width + 1)]
+                for run in runs(row, longest + 1, or_more=True):
                     rules.forbid(run, self._look("upstaging", 0))
 
     def _words(self, least: float) -> None:
@@ -147,6 +144,7 @@ class Looks:
         if self._small:
             return
         self._words(27 * (len(rules.cells) / _DAILY) ** 0.85)
+        self._count("cheaters", self._cheaters(), (8, 14, 24), least=4)
         self._count("threes", rules.entries(lines, 3), (0, 2, 6))
         self._count("fours", rules.entries(lines, 4), (4, 8, 12), least=4)
         self._count("long", rules.entries(lines, 11, or_more=True), (4, 6, 8), least=2)

@@ -5,7 +5,7 @@ starts from random wishes for single cells, and is then eased: the solver redraw
 rest held, and the change is kept if the estimate of strain falls.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 import numpy as np
 

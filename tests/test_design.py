@@ -1,0 +1,210 @@
+import json
+from itertools import islice, product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.patterns import legal_patterns, shapes
+from tests.strategies import problem_of, rows_of
+from xwsat import Problem, Requirements, Settings, WordList, parse_grid
+from xwsat.compiler import compile_problem
+from xwsat.errors import InputError
+from xwsat.formats.word_list import read_words
+from xwsat.oracle.backtracker import fills
+from xwsat.oracle.pattern import pattern_faults
+from xwsat.puzzle.grid import Cell
+from xwsat.puzzle.style import Style
+from xwsat.search.plan import Outcome
+from xwsat.tasks.design import design, design_pattern, designer
+from xwsat.tasks.design.commission import Commission
+from xwsat.tasks.design.drafter import Drafter
+from xwsat.tasks.design.nogoods import dead_slots
+
+pytestmark = pytest.mark.filterwarnings("ignore::xwsat.errors.InputWarning")
+
+ONE = Settings(jobs=1)
+SQUARE = "CAT ORE WED COW ARE TED"
+
+
+@pytest.fixture(scope="module")
+def english():
+    return read_words()
+
+
+def blocks(grid):
+    return sum(cell.block for _, cell in grid.cells())
+
+
+def fewest_blocks(height, width, style, theme, words, requirements):
+    """Of the legal patterns that the reference backtracker fills; None if it fills none."""
+    words = words.with_words(dict.fromkeys(theme, 50))
+    for typed in sorted(legal_patterns(height, width, style, theme), key=blocks):
+        grid = typed.with_cells(
+            {at: Cell(choices=cell.letters) for at, cell in typed.cells() if cell.letters}
+        )
+        if next(fills(Problem(grid, words, requirements)), None):
+            return blocks(grid)
+    return None
+
+
+@st.composite
+def commissions(draw):
+    height, width, style = draw(shapes())
+    random = draw(st.randoms(use_true_random=True))
+    scored = {}
+    for length in range(2, max(height, width) + 1):
+        every = ["".join(letters) for letters in product("ABC", repeat=length)]
+        for word in random.sample(every, min(len(every), random.choice([0, 3, 6, 9, 14]))):
+            scored[word] = random.choice([0, 30, 50, 50, 50, 50, 50])
+    theme = random.sample(["ABC", "CAB", "BBB"], random.choice([0, 0, 1, 2]))
+    rules = Requirements(allow_repeats=random.random() < 0.6, min_score=random.choice([0, 0, 40]))
+    return height, width, style, theme, WordList.of(scored), rules
+
+
+@pytest.mark.parametrize(("backend", "examples"), [("sat", 40), ("cpsat", 12)])
+def test_the_verdict_and_the_fewest_blocks_are_the_oracles(backend, examples):
+    @settings(max_examples=examples)
+    @given(commissions())
+    def agree(case):
+        height, width, style, theme, words, rules = case
+        fewest = fewest_blocks(*case)
+        options = {"style": style, "theme": theme, "requirements": rules}
+        options["settings"] = Settings(backend=backend, jobs=1)
+        plain = design((height, width), words, **options)
+        densest = design((height, width), words, densest=True, **options)
+        assert plain.status == densest.status == ("unfillable" if fewest is None else "filled")
+        if fewest is not None:
+            assert (densest.objective, densest.bound, densest.optimal) == (fewest, fewest, True)
+            assert blocks(densest.fill.grid) == fewest
+
+    agree()
+
+
+def stalling(monkeypatch, stalls):
+    """Makes the fill of some patterns run out of effort."""
+    real = designer.solve_here
+    monkeypatch.setattr(
+        designer,
+        "solve_here",
+        lambda model, settings, effort: Outcome() if stalls(model, effort) else real(model, settings, effort),
+    )
+
+
+def steps_at_4x4(densest):
+    words = WordList.of(["AAA", "AAAA"])
+    commission = Commission.of(4, words, Style(), (), Requirements(allow_repeats=True))
+    return list(islice(designer.search(commission, ONE, 0, densest), 30))
+
+
+def test_undecided_patterns_never_make_a_design_unfillable(monkeypatch):
+    stalling(monkeypatch, lambda model, effort: True)
+    steps = steps_at_4x4(densest=False)
+    assert (len(steps), steps[-1].best, steps[-1].bound) == (30, None, 0)
+
+
+def test_an_undecided_pattern_holds_the_bound_down(monkeypatch):
+    stalling(monkeypatch, lambda model, effort: all(len(table.scope) == 4 for table in model.tables))
+    steps = steps_at_4x4(densest=True)
+    assert (len(steps), blocks(steps[-1].best.grid), steps[-1].bound) == (30, 2, 0)
+
+
+def test_undecided_patterns_come_back_with_more_effort(monkeypatch):
+    stalling(monkeypatch, lambda model, effort: effort < 10 * designer.EFFORT)
+    last = steps_at_4x4(densest=True)[-1]
+    assert (blocks(last.best.grid), last.bound) == (0, 0)
+
+
+def test_a_wipe_out_is_blamed_on_the_slots_that_cause_it():
+    problem = problem_of("[C]../.#./[C]../.#./[T].[T]", "CAT CABAT CACAO TOTEM")
+    assert [slot.id for slot in dead_slots(compile_problem(problem))] in (["1D"], ["4A"])
+
+
+def test_a_search_finds_dead_slots_that_arc_consistency_misses():
+    compilation = compile_problem(problem_of("..#../#####/..#..", "AB BA"))
+    assert dead_slots(compilation) is None
+    assert len(dead_slots(compilation, ONE)) == 3
+
+
+def test_a_down_entry_that_theme_entries_spell_must_be_a_word():
+    theme = ["CAT", "ORE", "WED"]
+    assert design(3, WordList.of(["COW", "ARE"]), theme=theme, settings=ONE).status == "unfillable"
+    result = design(3, WordList.of(["COW", "ARE", "TED"]), theme=theme, settings=ONE)
+    assert rows_of(result.fill.grid) == ("CAT", "ORE", "WED")
+    assert [entry.score for entry in result.fill.entries] == [None] * 3 + [50] * 3
+
+
+def test_a_themed_daily_grid_looks_like_a_published_one(english):
+    theme = ["Cat burglar", "Dog days of summer", "Horse sense"]
+    grid = design(15, english, theme=theme, settings=ONE).fill.grid
+    rows = {grid.typed(slot): slot.cells[0][0] for slot in grid.slots}
+    assert 2 <= rows["CATBURGLAR"] == 14 - rows["HORSESENSE"] < rows["DOGDAYSOFSUMMER"] == 7
+    assert 74 <= len(grid.slots) <= 78
+    assert 30 <= blocks(grid) <= 42
+    assert sum(len(slot.cells) == 3 for slot in grid.slots) <= 24
+
+
+@pytest.mark.parametrize(
+    ("size", "style"), [((9, 11), "american"), ((11, 11), "british"), ((10, 10), "british")]
+)
+def test_draws_are_legal_and_differ(size, style):
+    commission = Commission.of(size, WordList.of([]), Style(style), (), Requirements())
+    drafter = Drafter(commission, ONE.recipe, np.random.default_rng(0), densest=False)
+    grids = [drafter.draw().grid for _ in range(4)]
+    assert len(set(map(rows_of, grids))) > 1
+    assert not any(pattern_faults(grid, Style(style)) for grid in grids)
+
+
+def test_a_seed_repeats_its_design_and_another_differs(english):
+    first, again, other = (design(5, english, settings=Settings(jobs=1, seed=seed)) for seed in (1, 1, 2))
+    assert first.fill.grid == again.fill.grid != other.fill.grid
+
+
+def test_a_pattern_alone_has_only_the_theme_typed_in(english):
+    grid = design_pattern(7, english, theme=["pattern"])
+    assert [row for row in rows_of(grid) if set(row) - set(".#")] == ["PATTERN"]
+    with pytest.raises(InputError, match=r"there is no 7x7 American pattern .*at most 3 words"):
+        design_pattern(7, english, style=Style(max_words=3))
+
+
+def test_the_best_fill_survives_ctrl_c(english):
+    def interrupt(result):
+        raise KeyboardInterrupt
+
+    result = design(9, english, densest=True, settings=ONE, on_improve=interrupt)
+    assert (result.status, result.optimal, result.objective) == ("filled", False, blocks(result.fill.grid))
+
+
+FILES = {"words.txt": SQUARE.replace(" ", "\n"), "theme.txt": "cat\n", "long.txt": "cats\n"}
+
+
+def test_the_command_prints_and_writes_the_grid(run, tmp_path):
+    args = ("design", "words.txt", "--size", "3X3", "--densest", "--json", "--jobs", 2, "-o", "out.txt")
+    result = run(*args, files=FILES)
+    keys = json.loads(result.stdout)
+    assert (result.exit_code, keys["objective"], keys["bound"], keys["optimal"]) == (0, 0, 0, True)
+    assert keys["grid"] in (["CAT", "ORE", "WED"], ["COW", "ARE", "TED"])
+    assert list(rows_of(parse_grid((tmp_path / "out.txt").read_text()))) == keys["grid"]
+
+
+@pytest.mark.parametrize(
+    ("args", "code", "message"),
+    [
+        ("--size 3 --theme theme.txt", 20, "can be filled with these words"),
+        ("--size 4x3 --theme theme.txt", 20, "CAT (3 letters) can have neither a partner"),
+        ("--size 5", 20, "lengths that these words have"),
+        ("--size 3 --timeout 0", 3, "unknown"),
+        ("--size 3 --theme long.txt", 2, "CATS has 4 letters"),
+        ("--size 3 --theme theme.txt --ban cat", 2, "CAT is banned"),
+        ("--size big", 2, "--size takes"),
+        ("--size 101", 2, "1 to 100"),
+        ("--size 2x9", 2, "no room for entries of 3 letters"),
+        ("--size 3x4 --symmetry quarter-turn", 2, "needs a square grid"),
+        ("--size 3 --backend reference", 2, "places no blocks"),
+    ],
+)
+def test_the_command_says_why_there_is_no_grid(run, args, code, message):
+    result = run("design", "words.txt", *args.split(), files=FILES)
+    assert result.exit_code == code
+    assert message in result.output
