@@ -1,0 +1,189 @@
+"""Meets a model's demands before the shortlist is drawn up.
+
+A demand asks that something unlikely happen somewhere: a clause whose literals are all positive, or a sum
+with a lower limit. Beliefs see only tables, so the rows that they keep seldom meet one. Here each demand is
+met at random, where it looks easiest, and the shortlist is drawn up round those choices. This loses
+solutions, as the shortlist does.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from xwsat.encode.recipe import Recipe
+from xwsat.model.constraints import Clause, Constraint, Floats, Ints, Linear, Literal, Table
+from xwsat.model.model import Domains, Model
+from xwsat.search.effort import SECONDS_PER_CELL
+from xwsat.search.propagate import arc_consistent, wiped_out
+from xwsat.search.shortlist import shortlists
+from xwsat.search.turn import Report
+
+PLENTY = 3.0  # a clause that is expected to be met this many times over is left to the solver
+GREED = 3.0  # the power of its merit by which a value is chosen
+FEW_ROWS = 100  # a choice that leaves a table this many rows has half its merit
+ATTEMPTS = 8  # of the shortlist, before the choices are made again
+_CALL = 8000  # a small step in numpy, in table cells
+
+
+def shortlists_on_demand(
+    model: Model, domains: Domains, recipe: Recipe, random: np.random.Generator
+) -> Iterator[Report]:
+    """`shortlists`, for any model."""
+    if not any(map(_is_demand, model.constraints)):
+        yield from shortlists(model, domains, recipe, random)
+        return
+    domains = domains if wiped_out(domains) else arc_consistent(model, domains)
+    cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
+    while not wiped_out(domains):
+        choices = _Choices(model, domains, random)
+        choices.meet_clauses()
+        while choices.raise_sum():
+            choices.meet_clauses()
+        chosen = choices.domains if wiped_out(choices.domains) else arc_consistent(model, choices.domains)
+        yield Report(effort=(choices.work + 4 * cells + _CALL) * SECONDS_PER_CELL)
+        yield from islice(shortlists(model, chosen, recipe, random), ATTEMPTS)
+
+
+def _is_demand(constraint: Constraint) -> bool:
+    if isinstance(constraint, Clause):
+        return len(constraint.literals) > 1 and all(literal.positive for literal in constraint.literals)
+    return isinstance(constraint, Linear) and (constraint.lower or 0) > 0
+
+
+class _Choices:
+    """Domains that narrow as demands are met, checked one table forward."""
+
+    def __init__(self, model: Model, domains: Domains, random: np.random.Generator) -> None:
+        self.model, self.domains, self.random, self.work = model, list(domains), random, 0
+        self.by_row = {table.row: table for table in model.tables}
+        self.on: dict[int, list[tuple[Table, int]]] = {}
+        for table in model.tables:
+            for column, variable in enumerate(table.scope):
+                self.on.setdefault(variable, []).append((table, column))
+        self.clauses = [
+            each
+            for each in model.constraints
+            if isinstance(each, Clause) and len(each.literals) > 1 and any(x.positive for x in each.literals)
+        ]
+        self.sums = [each for each in model.constraints if isinstance(each, Linear) and _is_demand(each)]
+        # A flag is in no table, and implies that some table takes some row.
+        self.flags: dict[int, list[tuple[Literal, ...]]] = {}
+        for clause in self.clauses:
+            flag, *rest = clause.literals
+            free = flag.variable not in self.on and flag.variable not in self.by_row
+            if free and not flag.positive and all(x.positive and x.variable in self.by_row for x in rest):
+                self.flags.setdefault(flag.variable, []).append(clause.literals)
+        self._counts: dict[tuple[int, int], Ints] = {}
+        self._beliefs: dict[int, Floats] = {}
+
+    def meet_clauses(self) -> None:
+        """Meets each clause of which only positive literals are left, the unlikeliest first."""
+        while due := [c for c in self.clauses if all(x.positive or self._decided(x) for x in c.literals)]:
+            for clause in sorted(due, key=self._expected):
+                self.clauses.remove(clause)
+                if self._expected(clause) < PLENTY:
+                    self._choose([literal for literal in clause.literals if literal.positive])
+
+    def raise_sum(self) -> bool:
+        """Raises one term of a sum that is still short of its lower limit, if that can be done."""
+        for linear in [] if wiped_out(self.domains) else self.sums:
+            least = [int(term.weights[self.domains[term.variable]].min()) for term in linear.terms]
+            if sum(least) < (linear.lower or 0):
+                pairs = zip(linear.terms, least, strict=True)
+                return self._choose([Literal(t.variable, np.flatnonzero(t.weights > w)) for t, w in pairs])
+        return False
+
+    def _live(self, literal: Literal) -> Ints:
+        """The values left that the literal lists."""
+        self.work += _CALL
+        if not len(domain := self.domains[literal.variable]):
+            return domain
+        return literal.values[domain.take(domain.searchsorted(literal.values), mode="clip") == literal.values]
+
+    def _decided(self, literal: Literal) -> bool:
+        return len(self._live(literal)) in (0, len(self.domains[literal.variable]))
+
+    def _expected(self, clause: Clause) -> float:
+        """How many of its literals are likely to hold; infinite if one is sure to."""
+        expected = 0.0
+        for literal in clause.literals:
+            live = self._live(literal)
+            if len(live) == (len(self.domains[literal.variable]) if literal.positive else 0):
+                return np.inf
+            if literal.positive and len(live):
+                expected += float(self._chances(literal.variable, live).sum())
+        return expected
+
+    def _count(self, table: Table, column: int) -> Ints:
+        """How many of the table's live rows have each value in this column."""
+        if (table.row, column) not in self._counts:
+            live, size = self.domains[table.row], self.model.sizes[table.scope[column]]
+            self.work += 3 * len(live) + _CALL
+            self._counts[table.row, column] = np.bincount(table.rows[:, column][live], minlength=size)
+        return self._counts[table.row, column]
+
+    def _belief(self, variable: int) -> Floats:
+        if variable not in self._beliefs:
+            product = np.zeros(self.model.sizes[variable])
+            product[self.domains[variable]] = 1
+            for table, column in self.on.get(variable, ()):
+                product *= self._count(table, column)
+            self._beliefs[variable] = product / (product.sum() or 1)
+        return self._beliefs[variable]
+
+    def _chances(self, variable: int, values: Ints) -> Floats:
+        if (table := self.by_row.get(variable)) is None:
+            chances = self._belief(variable)[values]
+            for flag, *implied in self.flags.get(variable, ()):
+                merit = sum(self._merits(each.variable, self._live(each)).sum() for each in implied)
+                chances[np.isin(values, flag.values)] *= min(1, merit)
+            return chances
+        rows = len(self.domains[variable])
+        chances = np.full(len(values), 1 / max(rows, 1))
+        for column, each in enumerate(table.scope):
+            self.work += _CALL
+            taken = table.rows[values, column]
+            chances *= self._belief(each)[taken] * rows / self._count(table, column)[taken]
+        return chances
+
+    def _merits(self, variable: int, values: Ints) -> Floats:
+        """Their chances, lowered for each other table that they would leave few rows."""
+        own, merits = self.by_row.get(variable), self._chances(variable, values)
+        for each, taken in zip(own.scope, own.rows[values].T, strict=True) if own else [(variable, values)]:
+            for table, column in self.on.get(each, ()):
+                if table is not own and len(self.domains[each]) > 1:
+                    self.work += _CALL
+                    left = self._count(table, column)[taken]
+                    merits *= left / (left + FEW_ROWS)
+        return merits
+
+    def _choose(self, literals: Sequence[Literal]) -> bool:
+        """Makes one of these positive literals hold, if any can."""
+        live = [(literal.variable, self._live(literal)) for literal in literals]
+        merits = np.concatenate([np.zeros(0), *(self._merits(*each) for each in live)])
+        if not merits.any():
+            return False
+        weights = (merits / merits.max()) ** GREED
+        index = self.random.choice(len(weights), p=weights / weights.sum())
+        variable, value = [(each, value) for each, values in live for value in values.tolist()][index]
+        self._fix(variable, value)
+        if table := self.by_row.get(variable):
+            for each, taken in zip(table.scope, table.rows[value].tolist(), strict=True):
+                self._fix(each, taken)
+            for distinct in self.model.distincts:
+                if distinct.keys is None and variable in distinct.variables:
+                    for other in set(distinct.variables) - {variable}:
+                        self.domains[other] = self.domains[other][self.domains[other] != value]
+        return True
+
+    def _fix(self, variable: int, value: int) -> None:
+        self.domains[variable] = np.array([value])
+        self._beliefs.pop(variable, None)
+        for table, column in self.on.get(variable, ()):
+            live = self.domains[table.row]
+            self.work += 3 * len(live) + _CALL
+            self.domains[table.row] = live[table.rows[:, column][live] == value]
+            for index, each in enumerate(table.scope):
+                self._counts.pop((table.row, index), None)
+                self._beliefs.pop(each, None)
