@@ -26,7 +26,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, request):
-    """A page with empty storage, at desktop size unless parametrised with PHONE. A script error fails the test."""
+    """A new page, at desktop size unless parametrised with PHONE. A script error fails the test."""
     context = browser.new_context(**getattr(request, "param", DESKTOP))
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))

@@ -1,0 +1,90 @@
+"""Measures `xwsat answer` on minis whose clues a language model wrote, beside a fill that ignores the clues.
+
+    python tools/measure_answer.py FOLDER --llm-url URL --llm-model NAME [--guess]
+
+The minis are kept in FOLDER, and only those that are missing there are made.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from xwsat.cli.llm import service_options
+from xwsat.clues.answer import Accuracy, accuracy, answer, unsolved
+from xwsat.clues.service import Service
+from xwsat.clues.writer import write_clues
+from xwsat.formats import read_puzzle, write_puzzle
+from xwsat.formats.grid_text import parse_grid
+from xwsat.formats.word_list import read_words
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.puzzle import Puzzle
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+from xwsat.search.settings import Settings
+from xwsat.tasks.fill import fill
+from xwsat.tasks.result import Result
+
+PATTERNS = (
+    "#.... ..... ..... ..... ....#",
+    "##... #.... ..... ....# ...##",
+    "#...# ..... ..... ..... #...#",
+    "##... ..... ..... ..... ...##",
+)
+SOLVING = Settings(jobs=1)  # with seed 0, which made no mini
+
+
+def _mini(number: int, folder: Path, words: WordList, service: Service | None) -> Puzzle:
+    path = folder / f"{number:03}.ipuz"
+    if not path.exists():
+        if not service:
+            raise click.UsageError(f"{path} is missing, and there is no service to write its clues")
+        grid = parse_grid(PATTERNS[number % len(PATTERNS)].replace(" ", "\n"))
+        filled = fill(Problem(grid, words, Requirements(min_score=50)), Settings(jobs=1, seed=number))
+        # No WordNet clue stands in: `answer` reads the same definitions.
+        clued = write_clues(Puzzle(filled.fills[0].grid), words, service, fallback=False)
+        if clued.error:
+            raise click.ClickException(str(clued.error))
+        write_puzzle(clued.puzzle, path)
+    return read_puzzle(path)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--first", type=click.IntRange(1), default=1, help="The first mini's number, which is its seed."
+)
+@click.option("--count", type=click.IntRange(1), default=20, help="How many minis.")
+@click.option("--guess", is_flag=True, help="Also measure with the service's guesses.")
+@service_options
+def main(folder: Path, first: int, count: int, guess: bool, service: Service | None) -> None:
+    if guess and not service:
+        raise click.UsageError("--guess needs a service")
+    folder.mkdir(parents=True, exist_ok=True)
+    words = read_words()
+    minis = [_mini(number, folder, words, service) for number in range(first, first + count)]
+    entries = sum(len(mini.grid.slots) for mini in minis)
+    click.echo(f"{sum(len(mini.clues) for mini in minis)} of {entries} entries have a clue")
+
+    def measure(name: str, solve: Callable[[Problem, Puzzle], Result]) -> None:
+        results = [solve(Problem(unsolved(mini.grid), words), mini) for mini in minis]
+        each = [
+            accuracy(result.fills[0].grid, mini.grid) for result, mini in zip(results, minis, strict=True)
+        ]
+        total = Accuracy(*map(sum, zip(*each, strict=True)))
+        click.echo(
+            f"{name}: {total.right_letters / total.letters:.1%} of {total.letters} letters, "
+            f"{total.right_words / total.words:.1%} of {total.words} words, "
+            f"{sum(one.right_letters == one.letters for one in each)} of {count} minis"
+        )
+
+    measure("no clues", lambda problem, _: fill(problem, SOLVING))
+    measure("embeddings", lambda problem, mini: answer(problem, mini.clues, SOLVING).result)
+    if guess:
+        measure(
+            "with guesses", lambda problem, mini: answer(problem, mini.clues, SOLVING, service=service).result
+        )
+
+
+if __name__ == "__main__":
+    main()

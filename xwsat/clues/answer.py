@@ -1,0 +1,164 @@
+"""Solve a puzzle from its clues: they weigh the words, and the compiler finds the heaviest fill."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xwsat.clues import evidence
+from xwsat.clues.enumeration import without_enumeration
+from xwsat.clues.interviews import Guessing
+from xwsat.clues.service import Service, ask
+from xwsat.clues.similarity import Query, similarities
+from xwsat.compiler import compile_problem
+from xwsat.errors import InputError, warn
+from xwsat.model.constraints import Floats, Literal, Origin, Solution, Term
+from xwsat.model.model import Model
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.problem import Problem
+from xwsat.search.optimise import Optimum, maximise
+from xwsat.search.settings import Settings
+from xwsat.tasks.result import Result, timed, verified
+from xwsat.watch import Watch
+
+UNSURE_BELOW = 0.5
+PATIENCE = 10.0
+STEPS = 4  # of the objective, to each e-fold of weight: finer steps slow the solver and decide nothing
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: Result
+    confidence: dict[str, float] = field(default_factory=dict)  # by slot id, from 0 to 1
+
+    @property
+    def unsure(self) -> list[str]:
+        """The ids of the doubtful entries, the most doubtful first."""
+        ranked = sorted(self.confidence, key=self.confidence.__getitem__)
+        return [slot_id for slot_id in ranked if self.confidence[slot_id] < UNSURE_BELOW]
+
+
+class Accuracy(NamedTuple):
+    right_letters: int
+    letters: int
+    right_words: int
+    words: int
+
+
+def unsolved(grid: Grid) -> Grid:
+    """The grid as a solver gets it. Not even the width of a rebus is left."""
+    return grid.with_letters({at: "" for at, cell in grid.cells() if cell.letters})
+
+
+def accuracy(attempt: Grid, solution: Grid) -> Accuracy:
+    """How much of the attempt is right, among the cells and entries that the solution has."""
+    right = {at: attempt[at].letters == cell.letters for at, cell in solution.cells() if cell.letters}
+    words = [all(right[at] for at in slot.cells) for slot in solution.slots if solution.typed(slot)]
+    return Accuracy(sum(right.values()), len(right), sum(words), len(words))
+
+
+def answer(
+    problem: Problem,
+    clues: Mapping[str, str],
+    settings: Settings | None = None,
+    watch: Watch | None = None,
+    *,
+    service: Service | None = None,
+    embeddings: str | None = None,
+    threshold: float | None = None,
+    patience: float = PATIENCE,
+) -> Answer:
+    """The fill that best suits the clues, which are by slot id. Letters in the grid are taken as known.
+
+    `embeddings` is a model's folder, for the hub's model. A word whose cosine with its clue is below
+    `threshold` is not used there. The search ends `patience` seconds after its last improvement.
+    """
+    settings, watch, grid = settings or Settings(), watch or Watch(), problem.grid
+    if grid.has_optional_cells or grid.overhang:
+        raise InputError("clues belong to fixed slots, and this grid's slots are not fixed")
+    queries = {
+        slot.id: Query(text, sum(len(grid[at].letters) or 1 for at in slot.cells))
+        for slot in grid.slots
+        if (text := without_enumeration(clues.get(slot.id, ""))) and not grid.typed(slot)
+    }
+    if not queries:
+        raise InputError("the puzzle has no clues to answer; `xwsat fill` fills a grid without them")
+    stats: dict[str, float] = {}
+    with timed(stats, "guess"):
+        guesses = _guesses(queries, problem, service, watch) if service else {}
+        problem = _with_guesses(problem, queries, guesses)
+    with timed(stats, "compile"):
+        compilation = compile_problem(problem)
+    with timed(stats, "embed"):
+        similar = similarities(queries, compilation.words, embeddings, settings.cores, watch)
+    if similar is None:
+        return Answer(Result(status="unknown", stats=stats))
+
+    model, words = compilation.model, compilation.words
+    model.symmetry = None  # a mirrored fill has other clues
+    weights: dict[str, Floats] = {}
+    for slot in compilation.slots:
+        name, row, length = slot.slot.id, slot.table.row, len(slot.table.scope)
+        weights[name] = evidence.score_weights(words, length)
+        if name in queries:
+            guessed = evidence.fitted(guesses.get(name, []), length)
+            weights[name] = evidence.clue_weights(words, length, clues[name], similar[name], guessed)
+            if threshold is not None:
+                related = np.maximum(*similar[name]) >= threshold
+                related[evidence.rows_of(words, length, guessed)] = True
+                model.require(Literal(row, np.flatnonzero(related)), Origin("threshold", name))
+        model.priors[row] = weights[name].astype(np.float32)
+        model.objective.append(Term(row, np.rint(weights[name] * STEPS).astype(np.int64)))
+
+    with timed(stats, "search"):
+        solution, proved = _heaviest(model, settings, watch, patience)
+    if solution is None:
+        pruned = "" if threshold is None else " that pass --threshold"
+        reason = f"no fill can be made of the listed words{pruned}" if proved else None
+        return Answer(Result(status="unfillable" if proved else "unknown", reason=reason, stats=stats))
+    fill = verified(problem, compilation.decode(solution))
+    result = Result(status="filled", fills=(fill,), optimal=proved, stats=stats)
+    return Answer(result, evidence.confidence(compilation, weights, solution))
+
+
+def _guesses(
+    queries: Mapping[str, Query], problem: Problem, service: Service, watch: Watch
+) -> dict[str, list[str]]:
+    questions = {name: Guessing.question(*query) for name, query in queries.items()}
+    replies = ask(service, Guessing(problem.words.alphabet), list(questions.values()), watch)
+    if replies.error:
+        raise replies.error
+    if replies.finished and (silent := [name for name in questions if questions[name] not in replies.found]):
+        warn(f"the service made no guess for {', '.join(silent)}")
+    return {name: replies.found.get(question, "").split() for name, question in questions.items()}
+
+
+def _with_guesses(
+    problem: Problem, queries: Mapping[str, Query], guesses: Mapping[str, list[str]]
+) -> Problem:
+    """A published puzzle has entries that no list has, so a guess of the right length counts as a word."""
+    new = {
+        guess: evidence.UNLISTED_GUESS_SCORE
+        for name, guessed in guesses.items()
+        for guess in guessed
+        if len(guess) == queries[name].length and guess not in problem.words
+    }
+    return replace(problem, words=problem.words.with_words(new)) if new else problem
+
+
+def _heaviest(
+    model: Model, settings: Settings, watch: Watch, patience: float
+) -> tuple[Solution | None, bool]:
+    """The best solution found, and whether the search was complete."""
+    deadline = [float("inf")]
+
+    def improved(_: Optimum) -> None:
+        deadline[0] = time.monotonic() + patience
+
+    def over() -> bool:
+        return watch.expired or time.monotonic() > deadline[0]
+
+    best = maximise(model, settings, Watch(None, lambda progress: watch.report(*progress), over), improved)
+    return best.solution, best.proved

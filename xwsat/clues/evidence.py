@@ -1,0 +1,90 @@
+"""What a clue says of each word: the log of a weight, summed from several kinds of evidence."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from xwsat.clues.enumeration import parts, without_enumeration
+from xwsat.clues.inflection import readings, with_ending
+from xwsat.clues.leaks import clue_words
+from xwsat.clues.similarity import Similarity
+from xwsat.compiler.compilation import Compilation
+from xwsat.model.constraints import Floats, Solution
+from xwsat.puzzle.wordlist import DEFAULT_SCORE, WordList
+
+# docs/clues.md says how these were chosen.
+PER_WORD_COSINE = 8.0
+PER_DEFINITION_COSINE = 12.0
+PER_SCORE_POINT = 0.1
+FOR_A_GUESS = 4.0  # the first; each later one gets GUESS_DECAY of the one before
+GUESS_DECAY = 0.75
+FOR_THE_ENUMERATION = 3.0
+FOR_BEING_IN_THE_CLUE = -6.0  # such a word is very like the clue, and never its answer
+UNLISTED_GUESS_SCORE = 20.0
+
+
+def fitted(guesses: Sequence[str], length: int) -> list[str]:
+    """The guesses that have this length, or a form that has: models count letters badly."""
+    forms = []
+    for guess in guesses:
+        bases = [guess, *(reading.base for reading in readings(guess))]
+        forms += [*bases, *(with_ending(base, ending) for base in bases for ending in ("S", "ED", "ING"))]
+    exact = [guess for guess in guesses if len(guess) == length]
+    return list(dict.fromkeys(exact + [form for form in forms if len(form) == length]))
+
+
+def score_weights(words: WordList, length: int) -> Floats:
+    """All that is known of a slot without a clue."""
+    return PER_SCORE_POINT * (np.minimum(words.of_length(length).scores, 100) - DEFAULT_SCORE)
+
+
+def clue_weights(
+    words: WordList, length: int, clue: str, similarity: Similarity, guesses: Sequence[str]
+) -> Floats:
+    weights = (
+        score_weights(words, length)
+        + PER_WORD_COSINE * similarity.word
+        + PER_DEFINITION_COSINE * similarity.definition
+    )
+    for rank, row in enumerate(rows_of(words, length, guesses)):
+        weights[row] += FOR_A_GUESS * GUESS_DECAY**rank
+    weights[rows_of(words, length, fitted(clue_words(without_enumeration(clue)), length))] += (
+        FOR_BEING_IN_THE_CLUE
+    )
+    if len(lengths := parts(clue)) > 1:
+        agree = [parts(words.enumeration(word)) == lengths for word, _ in words.items(length)]
+        weights += FOR_THE_ENUMERATION * np.array(agree, bool)
+    return weights
+
+
+def rows_of(words: WordList, length: int, wanted: Sequence[str]) -> list[int]:
+    rows = (words.find(word) for word in wanted if len(word) == length)
+    return [row for row in rows if row is not None]
+
+
+def confidence(
+    compilation: Compilation, weights: Mapping[str, Floats], solution: Solution
+) -> dict[str, float]:
+    """For each open slot, its entry's share of the weight, given its own clue and those that cross it."""
+    size, domains = len(compilation.words.alphabet), compilation.model.domains()
+    shares: dict[str, Floats] = {}
+    letters: dict[int, dict[str, Floats]] = {}  # for a cell: what each of its slots expects there
+    for slot in compilation.slots:
+        name, table = slot.slot.id, slot.table
+        share = shares[name] = np.zeros(len(table.rows))
+        live = domains[table.row]
+        share[live] = np.exp(weights[name][live] - weights[name][live].max())
+        for variable, column in zip(table.scope, table.rows.T, strict=True):
+            share *= np.isin(column, domains[variable])
+        for variable, column in zip(table.scope, table.rows.T, strict=True):
+            letters.setdefault(variable, {})[name] = np.bincount(column, share, size) / share.sum()
+    sure = {}
+    for slot in compilation.slots:
+        name, table = slot.slot.id, slot.table
+        share = shares[name].copy()
+        for variable, column in zip(table.scope, table.rows.T, strict=True):
+            for other, expected in letters[variable].items():
+                if other != name:
+                    share *= expected[column]
+        sure[name] = float(share[solution[table.row]] / share.sum())
+    return sure

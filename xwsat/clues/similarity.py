@@ -1,0 +1,77 @@
+"""How near in meaning each word of a list is to a clue."""
+
+from collections.abc import Generator, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from xwsat.clues.embedding import Embedder
+from xwsat.clues.offline import definitions
+from xwsat.clues.service import require_extra
+from xwsat.model.constraints import Floats
+from xwsat.puzzle.wordlist import WordList
+from xwsat.solvers import worker
+from xwsat.watch import Progress, Watch
+
+# A short word means many things, and its own vector blurs them. Longer words are too many to define.
+DEFINED_UP_TO = 5
+
+
+class Query(NamedTuple):
+    text: str
+    length: int
+
+
+class Similarity(NamedTuple):
+    """Cosines, by row among the words of the query's length."""
+
+    word: Floats
+    definition: Floats  # with the nearest of the word's definitions; with the word, if it has none
+
+
+def similarities(
+    queries: Mapping[str, Query], words: WordList, folder: str | None, threads: int, watch: Watch
+) -> dict[str, Similarity] | None:
+    """For each query by its name, or None if time runs out. Only the lengths asked for are embedded."""
+    require_extra("onnxruntime", "tokenizers", "huggingface_hub")
+    watch.report("loading the embedding model")
+    for item in worker.run(partial(_measure, queries, words, folder, threads), watch):
+        if isinstance(item, dict):
+            return item
+        watch.report(*item)
+    return None
+
+
+def _measure(
+    queries: Mapping[str, Query], words: WordList, folder: str | None, threads: int
+) -> Iterator[Progress | dict[str, Similarity]]:
+    embedder, found = Embedder(folder, threads), {}
+    for length in sorted({query.length for query in queries.values()}):
+        names = [name for name, query in queries.items() if query.length == length]
+        clues = embedder.embed([queries[name].text for name in names])
+        listed = [word for word, _ in words.items(length)]
+        spellings = [words.spelling(word).lower() for word in listed]
+        own = yield from _cosines(embedder, clues, spellings, f"words of {length} letters")
+        nearest = own.copy()
+        if length <= DEFINED_UP_TO:
+            defined = [(row, text) for row, word in enumerate(listed) for text in definitions(word)]
+            rows, texts = np.array([row for row, _ in defined], np.intp), [text for _, text in defined]
+            each = yield from _cosines(embedder, clues, texts, f"definitions of words of {length} letters")
+            nearest[rows] = -1
+            np.maximum.at(nearest, rows, each)
+        found |= {name: Similarity(own[:, at], nearest[:, at]) for at, name in enumerate(names)}
+    yield found
+
+
+def _cosines(
+    embedder: Embedder, clues: Floats, texts: list[str], what: str
+) -> Generator[Progress, None, Floats]:
+    """A row for each text, and a column for each clue."""
+    blocks: list[Floats] = [np.zeros((0, len(clues)), np.float32)]
+    done = 0
+    for vectors in embedder.cached(texts):
+        blocks.append(vectors @ clues.T)
+        done += len(vectors)
+        yield Progress(f"embedding {what}", done / len(texts))
+    return np.concatenate(blocks)
