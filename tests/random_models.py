@@ -57,10 +57,11 @@ def random_constraint(random, model, origin):
 
 
 def solutions(model, domains):
-    """Every solution. A row variable whose table has been taken out is free."""
+    """Every solution. A row variable whose table is gone is free, and if nothing names it, takes one value."""
     tables = {table.row: table for table in model.tables}
     free = [variable for variable in range(len(domains)) if variable not in tables]
-    for values in product(*(domains[variable].tolist() for variable in free)):
+    named = {*model.outputs, *(variable for each in model.constraints for variable in each.variables)}
+    for values in product(*(domains[each][: None if each in named else 1].tolist() for each in free)):
         solution = np.zeros(len(domains), np.intp)
         solution[free] = values
         for row, table in tables.items():

@@ -113,7 +113,7 @@ class Formula:
         domain, prior = self.domains[row], self.model.priors.get(row)
         literals = self.cnf.new(len(domain))
         if self.recipe.best_first and prior is not None:
-            # CaDiCaL's first guess is to set the last variable. Forcing phases would undo its phase saving.
+            # CaDiCaL's first guesses follow the numbering. Forcing phases would undo its phase saving.
             liking = prior[domain] + (self._random.gumbel(size=len(domain)) if self._random else 0)
             literals[liking.argsort(kind="stable")] = literals.copy()
         elif self._random:

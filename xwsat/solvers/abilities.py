@@ -1,4 +1,4 @@
-"""What each solver can do. PySAT ignores, or aborts on, some calls that a solver lacks, so this is declared."""
+"""What each solver can do. It is declared, because PySAT ignores or aborts on calls that a solver lacks."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -57,19 +57,19 @@ _BINARY = Abilities(incremental=False, cores=False, budgets=False)
 def abilities(recipe: Recipe) -> Abilities:
     """Refuses a solver that does not exist or suit the recipe, and an option that it does not have."""
     if (recipe.backend == "cpsat") != (recipe.solver == "cpsat"):
-        raise InputError(
-            f"the solver {recipe.solver} cannot run the recipe {recipe.name}, which is for --backend {recipe.backend}"
-        )
+        raise InputError(f"the solver {recipe.solver} is not for --backend {recipe.backend}")
     if recipe.backend == "cpsat":
         return Abilities()  # only ortools knows its options, and it is slow to import
     if recipe.solver not in PYSAT:
         find_binary(recipe.solver)
         return _BINARY
     able = PYSAT[recipe.solver]
-    for option in recipe.options:
+    for option, value in recipe.options.items():
         if not able.options:
             raise InputError(f"the solver {recipe.solver} takes no options, and the recipe sets {option}")
         check_choice(f"{recipe.solver} option", option, able.options)
+        if option != "rnd-freq" and (isinstance(value, float) or not 0 <= value < 2**31):
+            raise InputError(f"the option {option} is true, false, or a whole number from 0 up to 2**31")
     return able
 
 
@@ -79,6 +79,5 @@ def find_binary(solver: str) -> str:
 
     if path := which(solver):
         return path
-    raise InputError(
-        f"unknown solver {solver!r}: give the path of a program that can be run, or one of {', '.join(sorted(PYSAT))}"
-    )
+    names = ", ".join(sorted(PYSAT))
+    raise InputError(f"unknown solver {solver!r}: give the path of a program that runs, or one of {names}")

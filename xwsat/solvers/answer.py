@@ -27,6 +27,7 @@ def parse_answer(output: bytes, variables: int, source: str) -> Answer:
     verdicts: set[bytes] = set()
     literals: list[Ints] = []
     lines = output.removeprefix(b"\xef\xbb\xbf").upper().splitlines()
+    alone = sum(map(bool, lines)) == 1  # Glucose's result file is just the literals
     for number, line in enumerate(lines, 1):
         words = line.split()
         if words[:1] == [b"S"] or b" ".join(words[:2]) in _VERDICTS:
@@ -37,12 +38,12 @@ def parse_answer(output: bytes, variables: int, source: str) -> Answer:
             literals = []  # a MaxSAT solver has found a better assignment
         elif words[:1] == [b"V"]:
             literals.append(_literals(words[1:], variables, f"{source}:{number}"))
-        elif words and verdicts <= {b"SAT"} and _NUMBERS.fullmatch(line) and (verdicts or len(lines) == 1):
+        elif words and verdicts <= {b"SAT"} and _NUMBERS.fullmatch(line) and (verdicts or alone):
             literals.append(_literals(words, variables, f"{source}:{number}"))
     assignment = np.concatenate([np.zeros(0, np.int64), *literals])
     claims = {_VERDICTS[verdict] for verdict in verdicts}
-    if not claims and len(lines) == 1 and len(assignment):
-        claims = {True}  # Glucose's result file is the literals alone
+    if not claims and alone and len(assignment):
+        claims = {True}
     if len(claims) != 1:
         raise InputError(f"{source}: {'verdicts that disagree' if claims else 'no verdict (an `s` line)'}")
     if claims == {True} and not len(assignment):

@@ -24,6 +24,11 @@ PARAMETERS = {
 }
 
 
+def _seeded(seed: int) -> dict[str, int]:
+    """The seed alone changes no easy solution."""
+    return {"random_seed": seed % 2**31, "initial_polarity": 2}  # POLARITY_RANDOM
+
+
 class CpSatSession:
     """CP-SAT keeps nothing from one solve to the next, so each starts from the whole model."""
 
@@ -34,7 +39,7 @@ class CpSatSession:
         self, model: Model, domains: Domains, recipe: Recipe, seed: int, guarded: Collection[Origin]
     ) -> None:
         self._clock = Clock()
-        self._parameters = PARAMETERS | {"random_seed": seed % 2**31} | dict(recipe.options)
+        self._parameters = PARAMETERS | (_seeded(seed) if seed else {}) | dict(recipe.options)
         self._conflicts = 0
         self._solver(None)  # a wrong option is refused before the work
         with self._clock.stage("encode"):

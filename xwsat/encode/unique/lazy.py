@@ -1,6 +1,6 @@
 """Nothing at first; once a solution repeats a key, the members that took it are made to differ.
 
-This is the refinement of an abstraction by its counterexamples, and it pays because most fills repeat nothing.
+Few solutions repeat anything, so most of an eager encoding is never needed.
 """
 
 from itertools import combinations

@@ -1,7 +1,6 @@
 """Each letter is its column's element at the row's index (OR-Tools' `add_element`).
 
-This is the model of the crossword case study in Schulte, Tack and Lagerkvist, "Modeling and Programming with
-Gecode".
+The crossword models of the MiniZinc Challenge 2017 and of PyCSP3 (CrosswordsOpt) are built on element too.
 """
 
 from xwsat.encode.cpsat.program import Guard, Program
