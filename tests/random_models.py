@@ -57,7 +57,7 @@ def random_constraint(random, model, origin):
 
 
 def solutions(model, domains):
-    """Every solution. A row variable whose table is gone is free, and if nothing names it, takes one value."""
+    """Every solution. A row variable whose table is gone is free; if nothing names it, it gets one value."""
     tables = {table.row: table for table in model.tables}
     free = [variable for variable in range(len(domains)) if variable not in tables]
     named = {*model.outputs, *(variable for each in model.constraints for variable in each.variables)}

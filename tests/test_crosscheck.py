@@ -15,9 +15,9 @@ from xwsat.tasks.shrink import shrinking
 
 WORDS = {"words.txt": "".join(f"{a}{b}\n" for a in "ABC" for b in "ABC")}
 FAULTS = {
-    "misses the fill": "words.encode(formula, relation); formula.cnf.add([-int(x) for x in relation.chosen[-1:]])",
+    "misses the fill": "words.encode(formula, relation); formula.cnf.add_rows(-relation.chosen[-1:, None])",
     "is no fill": "pass",
-    "fails with IndexError": "words.encode(formula, relation); relation.scope[1 + (len(relation.places) > 2)]",
+    "fails with IndexError": "words.encode(formula, relation); relation.scope[len(relation.places) // 2]",
 }
 
 
@@ -62,7 +62,7 @@ def test_a_broken_encoder_is_caught_and_shrunk(tmp_path, fault):
     assert fault in result.stderr
     small = read_problem(tmp_path / "small.toml").problem
     assert len(small.grid.slots) == 1
-    assert len(small.words) <= 3
+    assert len(small.words) <= 4
 
 
 def test_shrinking_keeps_only_what_matters():

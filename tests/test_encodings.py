@@ -161,7 +161,8 @@ def test_best_first_leads_to_better_words():
 
     def liking(best_first, seed):
         recipe = replace(default_recipe("sat"), best_first=best_first)
-        assert (session := open_session(model, model.domains(), recipe, seed=seed)).solve()
+        session = open_session(model, model.domains(), recipe, seed=seed)
+        assert session.solve()
         return sum(model.priors[table.row][session.solution[table.row]] for table in model.tables)
 
     assert sum(liking(True, seed) for seed in range(4)) > 1.2 * sum(liking(False, seed) for seed in range(4))

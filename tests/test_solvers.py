@@ -52,6 +52,7 @@ def test_each_solver_keeps_guards(solver):
 def test_a_budget_ends_a_search_and_the_next_is_free_of_it(solver):
     session = session_on(solver, pigeons(7))
     assert session.solve(5) is None
+    assert session.stats["conflicts"] >= 5
     assert session.solve() is False
 
 

@@ -1,4 +1,4 @@
-"""The literals of all the letters, in matrices with a line a letter, so that a table is looked up in one step.
+"""The letters' literals, in matrices with a line a letter, so that a table is looked up in one step.
 
 A letter is any variable that is not the row variable of a table. A place is an index into its domain.
 """

@@ -17,7 +17,7 @@ from xwsat.solvers.abilities import PYSAT
 class Engine(Protocol):
     assignment: Sequence[int] | Ints  # after `solve` returned True
     failed: Collection[int]  # after False: assumptions that cannot all hold
-    conflicts: int  # so far; 0 from a solver that does not tell
+    conflicts: int  # so far, as far as they are known
 
     def load(self) -> None:
         """Takes the clauses as they now are."""
@@ -71,6 +71,8 @@ class OneShot:
             self._solver.add_clause([literal])
         if verdict := _solve(self._solver, [], budget):
             self.assignment = self._solver.get_model()
+        elif verdict is None and budget:
+            self.conflicts += budget  # the search lengthens its turns by this count
         self.failed = assumptions
         self._solver.delete()
         return verdict

@@ -8,7 +8,6 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -118,7 +117,7 @@ def _lines(path: files.PathLike) -> list[str]:
             except DecodeError:
                 return []
         lines, left = [], MAX_BYTES
-        for line in takewhile(lambda line: line[:1] in (b"c", b"#"), iter(lambda: file.readline(left), b"")):
+        while (line := file.readline(left))[:1] in (b"c", b"#"):
             left -= len(line)
             lines.append(line[2:].decode(errors="replace").rstrip())
         return lines
