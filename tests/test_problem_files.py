@@ -122,3 +122,18 @@ def test_a_faulty_theme_is_refused(tmp_path, text, message):
 def test_groups_are_parted_by_commas_or_else_by_spaces(tmp_path):
     (path := tmp_path / "apart.txt").write_text("# dupes\neat\tate\tEATEN\nice age, ice cream,\n\nrun ran\n")
     assert read_groups(path) == ({"EAT", "ATE", "EATEN"}, {"ICEAGE", "ICECREAM"}, {"RUN", "RAN"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "words"),
+    [
+        ("Sweets\nword;weight\nMars;2\n", "above the header row, line 2", 1),
+        ("Sweets:\nMars\nTwix\n", "'Sweets:' is read as a theme word", 3),
+        ("Sweets\n\nMars\nTwix\n", "'Sweets' is read as a theme word", 3),
+        ("Sweets,\nMars,2\nTwix,1\n", "'Sweets,' is read as a theme word", 3),
+    ],
+)
+def test_what_may_be_a_title_is_named(tmp_path, text, message, words):
+    (path := tmp_path / "theme.txt").write_text(text)
+    with pytest.warns(InputWarning, match=message):
+        assert len(read_theme(path)) == words

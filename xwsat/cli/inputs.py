@@ -83,10 +83,7 @@ class Inputs:
 
     @cached_property
     def problem(self) -> Problem:
-        grid = self.puzzle.grid
-        if self.clear:
-            grid = grid.with_letters({at: "" for at, cell in grid.cells() if cell.letters})
-        problem = self.problem_on(grid)
+        problem = self.problem_on((self.puzzle.cleared() if self.clear else self.puzzle).grid)
         if problem.requirements.theme and (unfit := problem.unfit_theme_words()):
             more = f" and {len(unfit) - 20:,} more" if len(unfit) > 20 else ""
             warn(f"theme words that fit no slot: {', '.join(unfit[:20])}{more}")

@@ -1,10 +1,9 @@
 """The text that rules are written in: words, slot patterns, and files of words to keep apart."""
 
 import re
-from collections.abc import Iterator
 
 from xwsat import files
-from xwsat.errors import InputError
+from xwsat.errors import InputError, warn
 from xwsat.puzzle.letters import fold
 
 MAX_BYTES = 4 << 20
@@ -39,22 +38,36 @@ def pattern_of(written: str, keep_letters: str = "") -> str:
     return pattern
 
 
-def numbered_lines(path: files.PathLike, charset: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: files.PathLike, charset: str) -> list[tuple[int, str]]:
     """The lines of a small text file that are neither blank nor comments."""
     text = files.decode(files.read_bytes(path, MAX_BYTES), path, charset)
     if "\0" in text:
         raise InputError(f"{path}: not {charset} text; name its encoding with --charset (utf-16-le, say)")
-    for number, line in enumerate(text.splitlines(), 1):
-        if line.strip(' \t,;"\xa0') and not re.match(r"\s*(#|//)", line):
-            yield number, line.strip()
+    return [
+        (number, line.strip())
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip(' \t,;"\xa0') and not re.match(r"\s*(#|//|```|sep=.$)", line)
+    ]
+
+
+def warn_of_title(path: files.PathLike, lines: list[tuple[int, str]], read_as: str) -> None:
+    """A title cannot be told from a line of words, so one that stands out is read, and named."""
+    if len(lines) > 2:
+        (number, first), (second, _), (third, _) = lines[:3]
+        parted = [bool(re.search(r"[,;\t|]", line.strip(",;"))) for _, line in lines]
+        if first.endswith(":") or second - number > third - second or (not parted[0] and all(parted[1:])):
+            warn(f"{path}:{number}: {first[:40]!r} is read as {read_as}; a title can start with #")
 
 
 def read_groups(
     path: files.PathLike, *, charset: str = "utf-8", keep_letters: str = ""
 ) -> tuple[frozenset[str], ...]:
     """A group of words a line, parted by commas, semicolons or tabs; or, on a line with none, by spaces."""
-    groups = []
-    for number, line in numbered_lines(path, charset):
+    groups, lines = [], numbered_lines(path, charset)
+    warn_of_title(path, lines, "words to keep apart")
+    if not lines:
+        warn(f"{path}: holds no words")
+    for number, line in lines:
         fields = re.split(r"[,;\t|]", line) if re.search(r"[,;\t|]", line.strip(",;")) else line.split()
         try:
             groups.append(group_of([field for field in fields if field.strip(' ",;')], keep_letters))

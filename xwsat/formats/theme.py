@@ -6,12 +6,15 @@ from collections.abc import Iterable
 
 from xwsat import files
 from xwsat.errors import InputError, warn
-from xwsat.formats.rule_text import numbered_lines, word_of
+from xwsat.formats.rule_text import numbered_lines, warn_of_title, word_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 
+_HEAD_LINES = 4
 _NUMBER = r"[-+]?\d[\d.,]*"
-_HEADER = re.compile(r"\W*[\w ]+\W*[;,\t|]\W*(weight|score|points|value|required)s?\b.*", re.IGNORECASE)
+_HEADER = re.compile(
+    r"(?i)\W*+(theme|word|entry|answer|phrase)[ a-z]*+\W?[;,\t|]\W*+(weight|score|point|value)\D*"
+)
 
 
 def read_theme(
@@ -21,9 +24,7 @@ def read_theme(
     theme: list[ThemeWord] = []
     weighted: dict[str, int] = {}
     skipped = []
-    for number, line in numbered_lines(path, charset):
-        if not theme and _HEADER.fullmatch(line) and not re.search(r"\d|;\s*required\s*$", line):
-            continue
+    for number, line in _below_header(path, numbered_lines(path, charset)):
         try:
             written, weight, required = _parse(line, keep_letters)
             if required or fold(written, keep_letters):
@@ -42,6 +43,16 @@ def read_theme(
     if not theme:
         raise InputError(f"{path}: holds no theme words")
     return merged(ThemeWord(each.word, weighted.get(each.word, 1), each.required) for each in theme)
+
+
+def _below_header(path: files.PathLike, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    for index, (number, line) in enumerate(lines[:_HEAD_LINES]):
+        if _HEADER.fullmatch(line):
+            if index:
+                warn(f"{path}: skipped what is above the header row, line {number}, as a title")
+            return lines[index + 1 :]
+    warn_of_title(path, lines, "a theme word")
+    return lines
 
 
 def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
