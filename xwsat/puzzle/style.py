@@ -86,6 +86,8 @@ class Style:
             off_centre = [word for word in theme if (width - len(word)) % 2]
             return [word for word in off_centre if word in odd or 2 * len(word) >= width]
         central = [word for word in odd if self.symmetry == "top-bottom" or (width - len(word)) % 2 == 0]
+        if self.name == "american" and height <= 2 * self.min_length:
+            central = [word for word in central if len(word) == width]  # a block there leaves stubs above it
         if central and height % 2:
             odd.remove(max(central, key=len))
         return odd
