@@ -1,0 +1,151 @@
+"""Other people's fillers, each set to solve the same problem as xwsat from the same words."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from xwsat.bench.entrant import Claim, Entrant
+from xwsat.bench.instance import GRID, PROBLEM, Instance, text_of
+from xwsat.bench.job import WORDS, Execution, Job, Limits, program_digest
+from xwsat.errors import InputError
+from xwsat.formats.grid_text import grid_rows
+
+
+class Outsider(Entrant):
+    counts = False
+
+    def __init__(self, program: str, name: str | None = None) -> None:
+        if not (found := shutil.which(program)):
+            raise InputError(f"the program {program} is not on the PATH, or cannot be run")
+        self.program = program if Path(program).name == program else str(Path(found).absolute())
+        self.name = name or Path(program).name
+
+    def identity(self) -> str:
+        return f"{type(self).__name__} {self.cores} {program_digest(self.program)}"
+
+    def refusal(self, instance: Instance, task: str) -> str | None:
+        if task == "count" and not self.counts:
+            return "it does not count fills"
+        return instance.oddity and f"it cannot be told of {instance.oddity}"
+
+
+class Ingrid(Outsider):
+    def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
+        grid = instance.problem.grid
+        # It takes the width to be one less than it is, and so drops the words that span a wide grid.
+        rows = [row + "#" * (grid.width > grid.height) for row in grid_rows(grid)]
+        command = [self.program, GRID, "--wordlist", WORDS, "--min-score", "0"]
+        return Job(command, {GRID: text_of(rows), WORDS: instance.word_lines("whole")})
+
+    def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
+        if ran.code == 0:
+            return Claim("filled", [row[: instance.problem.grid.width] for row in ran.stdout.upper().split()])
+        return Claim("unfillable") if ran.stderr.strip() == "Error: Unfillable grid" else Claim.failure(ran)
+
+
+class Orca(Outsider):
+    counts = True
+
+    def refusal(self, instance: Instance, task: str) -> str | None:
+        if any(len(slot.cells) == 2 for slot in instance.problem.grid.slots):
+            return "it ignores slots of two letters"
+        return super().refusal(instance, task)
+
+    def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
+        grid = instance.problem.grid
+        command = [self.program, "fill", GRID, WORDS, "-n", "1" if task == "fill" else "0"]
+        command += ["-j", str(self.cores), "--disallow-shared-substring", "0", "--progress-interval", "0"]
+        words = instance.word_lines("whole") + text_of([f"{word};50" for word in instance.given])
+        return Job(command, {GRID: text_of([f"{grid.height} {grid.width}", *grid_rows(grid)]), WORDS: words})
+
+    def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
+        total = re.search(r"^Search exhausted\. Total solutions: (\d+)$", ran.stderr, re.MULTILINE)
+        shown = re.search(r"^--- Solution 1 ---\n((?:.+\n)+)", ran.stdout, re.MULTILINE)
+        if ran.code == 0 and task == "fill" and shown:
+            return Claim("filled", shown[1].split())
+        return Claim.counted(int(total[1])) if ran.code == 0 and total else Claim.failure(ran)
+
+
+class Qxw(Outsider):
+    """Its batch mode reads a deck: a line for each slot, which names its cells."""
+
+    def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
+        grid, deck = instance.problem.grid, []
+        for slot in grid.slots:
+            pattern = "".join(grid[at].letters or "." for at in slot.cells)
+            names = " ".join(f"r{row}c{column}" for row, column in slot.cells)
+            deck.append(f"{names} ={pattern}" if pattern.strip(".") else names)
+        words = instance.word_lines("bare") + text_of(instance.given)
+        command = [self.program, "-b", "-d", "words.txt", "deck.qxd"]
+        return Job(command, {"deck.qxd": text_of(deck), "words.txt": words})
+
+    def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
+        grid = instance.problem.grid
+        if ran.code == 4:
+            return Claim("unfillable")
+        entries = re.findall(r"^W\d+ ([A-Z]+)$", ran.stdout, re.MULTILINE)
+        if ran.code or list(map(len, entries)) != [len(slot.cells) for slot in grid.slots]:
+            return Claim.failure(ran)
+        letters = {}
+        for slot, word in zip(grid.slots, entries, strict=True):
+            letters.update(zip(slot.cells, word, strict=True))
+        return Claim("filled", grid_rows(grid.with_letters(letters)))
+
+
+class Command(Outsider):
+    """Any program, by a template of its command line. No shell reads it."""
+
+    counts = True
+    _PLACE = re.compile(r"\{([a-z]+)\}")
+    _PLACES = ("grid", "words", "problem", "task", "seed", "timeout", "here")
+
+    def __init__(self, template: str, folder: Path, name: str | None = None) -> None:
+        try:
+            parts = [part.replace("{here}", str(folder.absolute())) for part in shlex.split(template)]
+        except ValueError as error:
+            raise InputError(f"the command {template!r}: {error}") from None
+        self._places = set(self._PLACE.findall(template))
+        if unknown := self._places - set(self._PLACES):
+            raise InputError(f"a command has no {{{min(unknown)}}}: choose from {', '.join(self._PLACES)}")
+        if not ("problem" in self._places or {"grid", "words"} <= self._places):
+            raise InputError(f"the command {template!r} needs {{grid}} and {{words}}, or {{problem}}")
+        if "problem" in self._places and self._places & {"grid", "words"}:
+            raise InputError(f"the command {template!r} has {{problem}}, which holds the grid and the words")
+        super().__init__(str(folder.absolute() / parts[0]) if "/" in parts[0] else parts[0], name)
+        self._arguments, self.seeded = parts[1:], "seed" in self._places
+
+    def identity(self) -> str:
+        scripts = [
+            program_digest(each) for each in self._arguments if each.startswith("/") and Path(each).is_file()
+        ]
+        return repr((super().identity(), self._arguments, scripts))
+
+    def refusal(self, instance: Instance, task: str) -> str | None:
+        return None if "problem" in self._places else super().refusal(instance, task)
+
+    def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
+        values = {"grid": GRID, "words": WORDS, "problem": PROBLEM, "task": task}
+        values |= {"seed": str(seed), "timeout": f"{limits.timeout:g}"}
+        arguments = [
+            self._PLACE.sub(lambda place: values.get(place[1], place[0]), each) for each in self._arguments
+        ]
+        inputs = instance.problem_files() if "problem" in self._places else instance.plain_files()
+        return Job([self.program, *arguments], inputs)
+
+    def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
+        lines = [line.strip() for line in ran.stdout.splitlines() if line.strip()]
+        if ran.code == 20:
+            return Claim("unfillable")
+        if ran.code == 3:
+            return Claim("unknown", note="it gave up")
+        if ran.code or not lines:
+            return Claim.failure(ran, "refused" if ran.code == 2 else "error")
+        if task == "fill":
+            return Claim("filled", lines[-instance.problem.frame.grid.height :])
+        if re.fullmatch(r"[0-9]{1,1000}", lines[-1]):
+            return Claim.counted(int(lines[-1]))
+        return Claim("error", note=f"its last line is not a count: {lines[-1][:300]}")
+
+
+PEERS: dict[str, type[Ingrid | Orca | Qxw]] = {"ingrid_core": Ingrid, "orca": Orca, "qxw": Qxw}

@@ -1,0 +1,189 @@
+"""The figures of a comparison, drawn by matplotlib."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+
+from xwsat.bench.record import Record
+from xwsat.bench.standings import conditions, grouped, printable, standings
+
+# Names are never read as formulas, and the same results give the same file.
+STYLE: dict[Any, Any] = {
+    "text.parse_math": False,
+    "svg.hashsalt": "xwsat",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+}
+MAX_PANELS = 12
+_MARKERS = "os^Dv<>PX*h"
+_FLOOR = 1e-3  # of a logarithmic axis of seconds
+
+Records = Sequence[Record]
+Drawing = Callable[[Records], Figure | None]
+
+
+def render(draw: Drawing, records: Records, extension: str) -> bytes | None:
+    """None if the records hold nothing for this figure."""
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        if (figure := draw(records)) is None:
+            return None
+        data = io.BytesIO()
+        blank = dict.fromkeys(("Date", "Creator") if extension == "svg" else ("Software",))
+        figure.savefig(data, format=extension, dpi=130, metadata=blank)
+        return data.getvalue()
+
+
+def _looks(records: Records) -> dict[str, dict[str, Any]]:
+    """Each entrant's colour and marker, best first."""
+    return {
+        each.entrant: {"color": f"C{rank % 10}", "marker": _MARKERS[rank % len(_MARKERS)], "markersize": 4}
+        for rank, each in enumerate(standings(records))
+    }
+
+
+def _legend(figure: Figure, lines: dict[str, Any]) -> None:
+    figure.legend(list(lines.values()), list(map(printable, lines)), loc="outside right upper")
+
+
+def _logarithmic(axes: Axes, *names: str) -> None:
+    """Call it once the data is drawn: the ticks depend on the range."""
+    for name in names:
+        axes.set(**{f"{name}scale": "log"})
+        axis = axes.xaxis if name == "x" else axes.yaxis
+        low, high = axis.get_view_interval()
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: _short(value)))
+        axis.set_minor_formatter(NullFormatter())
+
+
+def _short(value: float) -> str:
+    return f"{value / 1e6:g}M" if value >= 1e6 else f"{value / 1e3:g}k" if value >= 1e3 else f"{value:g}"
+
+
+def _clock(records: Records) -> str:
+    return "CPU seconds" if records[0].clock == "cpu" else "wall seconds"
+
+
+def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
+    columns = min(count, 4 if count > 6 else 3)
+    rows = math.ceil(count / columns)
+    figure = Figure((min(10, 1.5 + 3 * columns), height * rows))
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def cactus(records: Records) -> Figure:
+    figure = Figure((8, 4.5))
+    axes, lines = figure.add_subplot(), {}
+    entrants = grouped(records, lambda each: each.entrant)
+    for name, look in _looks(records).items():
+        own = entrants[name]
+        times = sorted(max(each.seconds, _FLOOR) for each in own if each.decided)
+        seeds = len(own) / len({each.instance for each in own})
+        (lines[name],) = axes.plot(
+            [n / seeds for n in range(1, len(times) + 1)], times, linewidth=1.2, **look
+        )
+    axes.axhline(records[0].timeout, color="grey", linestyle="--", linewidth=1)
+    axes.set(xlabel="instances decided", ylabel=f"{_clock(records)} for one instance")
+    axes.set_xlim(0, len({each.instance for each in records}) + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set_title(printable(conditions(records)), loc="left", fontsize=9)
+    _logarithmic(axes, "y")
+    _legend(figure, lines)
+    return figure
+
+
+def scatter(records: Records) -> Figure | None:
+    times = {
+        name: {
+            instance: max(_FLOOR, median(each.penalised for each in runs))
+            for instance, runs in grouped(own, lambda each: each.instance).items()
+        }
+        for name, own in grouped(records, lambda each: each.entrant).items()
+    }
+    best, *others = list(_looks(records))[: MAX_PANELS + 1]
+    if not others:
+        return None
+    figure, panels = _panels(len(others), 2.5)
+    span = min(min(each.values(), default=1) for each in times.values()) / 1.5, 3 * records[0].timeout
+    lines = {}
+    for axes, other in zip(panels, others, strict=True):
+        for index, (family, runs) in enumerate(grouped(records, lambda each: each.family).items()):
+            both = sorted({each.instance for each in runs} & times[best].keys() & times[other].keys())
+            points = ([times[name][each] for each in both] for name in (best, other))
+            (lines[family],) = axes.plot(*points, _MARKERS[index % len(_MARKERS)], markersize=4, alpha=0.7)
+        axes.plot(span, span, color="grey", linewidth=0.8)
+        for line in (axes.axhline, axes.axvline):
+            line(records[0].timeout, color="grey", linestyle="--", linewidth=0.8)
+        axes.set(xlim=span, ylim=span, xlabel=printable(best), ylabel=printable(other))
+        _logarithmic(axes, "x", "y")
+        axes.tick_params(labelsize=7)
+    _legend(figure, lines)
+    return figure
+
+
+def growth(records: Records) -> Figure | None:
+    if not (decided := [each for each in records if each.decided]):
+        return None
+    measures: dict[str, Callable[[Record], float]] = {_clock(records): lambda each: max(each.seconds, _FLOOR)}
+    if any(each.stats.get("clauses") for each in decided):
+        measures["clauses, or CP-SAT constraints"] = lambda each: each.stats.get("clauses", 0)
+    sizes = {"cells in the grid": "cells", "words in the list": "words"}
+    figure, lines = Figure((10, 3.2 * len(measures))), {}
+    rows = figure.subplots(len(measures), 2, squeeze=False)
+    for row, (y_label, measure) in zip(rows, measures.items(), strict=True):
+        for axes, (x_label, size) in zip(row, sizes.items(), strict=True):
+            for name, look in _looks(records).items():
+                own = [each for each in decided if each.entrant == name and measure(each)]
+                xs = [max(1, getattr(each, size)) for each in own]
+                (lines[name],) = axes.plot(xs, list(map(measure, own)), linestyle="", alpha=0.75, **look)
+            axes.set(xlabel=x_label, ylabel=y_label)
+            _logarithmic(axes, "x", "y")
+    _legend(figure, lines)
+    return figure
+
+
+def propagation(records: Records) -> Figure | None:
+    shares = {each.instance: each.propagated for each in records if each.propagated is not None}
+    if not shares:
+        return None
+    figure = Figure((8, min(60, 0.8 + 0.2 * len(shares))))
+    axes = figure.add_subplot()
+    bars = axes.barh(range(len(shares)), list(shares.values()), tick_label=list(map(printable, shares)))
+    axes.bar_label(bars, fmt="{:.1%}", padding=3, fontsize=8)
+    axes.set(xlim=(0, 1.08), ylim=(len(shares) - 0.4, -0.6), xlabel="words removed")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y", visible=False)
+    return figure
+
+
+def depth(records: Records) -> Figure | None:
+    traced = sorted((each for each in records if each.depths), key=lambda each: -len(each.depths))
+    if not (longest := list(grouped(traced, lambda each: each.instance).items())[:6]):
+        return None
+    (figure, panels), looks, lines = _panels(len(longest), 2.6), _looks(records), {}
+    for axes, (instance, runs) in zip(panels, longest, strict=True):
+        for run in runs:
+            points = [point[0] for point in run.depths], [point[-1] for point in run.depths]
+            (lines[run.entrant],) = axes.step(
+                *points, where="post", linewidth=1, color=looks[run.entrant]["color"]
+            )
+        axes.set(xlabel="CPU seconds", ylabel="depth", ylim=(0, None))
+        axes.set_title(printable(instance), fontsize=9)
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    _legend(figure, lines)
+    return figure

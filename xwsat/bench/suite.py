@@ -1,0 +1,224 @@
+"""A suite: the instances, entrants, task and limits of one comparison, and its TOML file."""
+
+import glob
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from pathlib import Path
+from typing import Any, TypeVar
+
+from xwsat import files
+from xwsat.bench.entrant import TASKS, Entrant, Xwsat
+from xwsat.bench.instance import Instance
+from xwsat.bench.job import Limits
+from xwsat.bench.peers import PEERS, Command
+from xwsat.encode.recipe import check_choice, recipe_names
+from xwsat.errors import InputError
+from xwsat.formats import read_puzzle
+from xwsat.formats.problem import MAX_BYTES, Answer, read_problem
+from xwsat.formats.problem_rules import Section
+from xwsat.formats.word_list import read_words
+from xwsat.formats.word_list.sources import BUILT_IN, DOWNLOADS
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.wordlist import WordList
+from xwsat.search.settings import Settings
+
+VERSION = 1
+T = TypeVar("T")
+_SIZE = re.compile(r"\d+[xX×]\d+")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    """Some grids or problem files, with the same words."""
+
+    grids: Sequence[str]  # paths, patterns or sizes
+    words: Sequence[str] = ()
+    min_score: float | None = None
+    family: str | None = None
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suite:
+    title: str = ""
+    groups: Sequence[Group]
+    entrants: Sequence[dict[str, Any]] = ()  # as the file's tables have them
+    task: str = "fill"
+    seeds: Sequence[int] = (0,)
+    limits: Limits = field(default_factory=Limits)
+    data: Path = Path()  # where the paths of grids and lists start
+    folder: Path = Path()  # and those of recipes and programs
+
+    def __post_init__(self) -> None:
+        check_choice("task", self.task, TASKS)
+        if min(self.seeds) < 0:
+            raise InputError("a seed is 0 or more")
+
+
+def read_suite(path: Path) -> Suite | None:
+    """None if the file is a problem file."""
+    text = files.decode(files.read_bytes(path, MAX_BYTES), path)
+    try:
+        keys = tomllib.loads(text)
+        return None if "grid" in keys and "instances" not in keys else _suite(keys, path)
+    except (InputError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{path}: {error}") from None
+    except (RecursionError, ValueError, OverflowError):
+        raise InputError(f"{path}: a value is too large, or nested too deeply") from None
+
+
+def _suite(keys: dict[str, Any], path: Path) -> Suite:
+    top = Section(keys)
+    if (version := top.take("version", int)) is None:
+        raise InputError(f"a suite file starts with version = {VERSION}")
+    if version != VERSION:
+        raise InputError(f"the file has version {version}, and this xwsat reads version {VERSION}")
+    limits: dict[str, Any] = {
+        "timeout": top.take("timeout", float),
+        "clock": top.take("clock", str),
+        "megabytes": top.take("memory", float),
+    }
+    suite = Suite(
+        title=top.take("title", str) or path.stem,
+        task=top.take("task", str) or "fill",
+        seeds=top.take_list("seeds", int) or [0],
+        limits=Limits(**{key: value for key, value in limits.items() if value is not None}),
+        groups=[_group(each) for each in top.take_list("instances", dict)],
+        entrants=top.take_list("entrants", dict),
+        data=path.parent,
+        folder=path.parent,
+    )
+    top.finish()
+    if not suite.groups:
+        raise InputError("a suite needs an [[instances]] table")
+    return suite
+
+
+def _several(table: Section, keys: dict[str, Any], key: str, kind: type[T]) -> list[T]:
+    """One value, or a list of them."""
+    if isinstance(keys.get(key), list):
+        return table.take_list(key, kind)
+    return [] if (value := table.take(key, kind)) is None else [value]
+
+
+def _group(keys: dict[str, Any]) -> Group:
+    table = Section(keys, "instances")
+    status = table.take("answer", str)
+    group = Group(
+        grids=_several(table, keys, "grids", str),
+        words=_several(table, keys, "words", str),
+        min_score=table.take("min_score", float),
+        family=table.take("family", str),
+        answer=None if status is None else Answer(status),
+    )
+    table.finish()
+    if not group.grids:
+        raise InputError("each [[instances]] table needs grids")
+    if any("\0" in name for name in (*group.grids, *group.words)):
+        raise InputError("a file's name cannot hold a null character")
+    return group
+
+
+def entrants_of(suite: Suite) -> list[Entrant]:
+    """With none named: `auto`, and every recipe."""
+    tables = suite.entrants or [{"backend": "auto"}, {"encoding": recipe_names()}]
+    entrants = [each for keys in tables for each in _entrants(keys, suite.folder)]
+    _check_names([each.name for each in entrants], "entrants", "give one of them another name")
+    return entrants
+
+
+def _entrants(keys: dict[str, Any], folder: Path) -> Iterator[Entrant]:
+    """One for each combination of the table's values."""
+    table = Section(keys, "entrants")
+    name, jobs = table.take("name", str), _several(table, keys, "jobs", int) or [1]
+    if min(jobs) < 1:
+        raise InputError("jobs must be 1 or more")
+    if "command" in keys:
+        template = table.take("command", str) or ""
+        table.finish()
+        for cores in jobs:
+            command = Command(template, folder, name)
+            command.cores = cores
+            yield command
+    elif "peer" in keys:
+        programs = _several(table, keys, "peer", str)
+        table.finish()
+        for program, cores in product(programs, jobs):
+            check_choice("peer", program, PEERS)
+            if cores > 1 and program != "orca":
+                raise InputError(f"{program} uses one core, so it takes no jobs")
+            peer = PEERS[program](program, name or (f"{program} jobs={cores}" if cores > 1 else program))
+            peer.cores = cores
+            yield peer
+    else:
+        axes: dict[str, list[Any]] = {"jobs": jobs}
+        axes |= {key: _several(table, keys, key, str) for key in ("backend", "encoding", "solver", "mode")}
+        axes |= {key: _several(table, keys, key, bool) for key in ("shortlist", "split")}
+        table.finish()
+        for key in ("encoding", "solver"):
+            axes[key] = [
+                str(folder.absolute() / x) if "/" in x or x.endswith(".toml") else x for x in axes[key]
+            ]
+        if axes["mode"] and not axes["backend"]:
+            axes["backend"] = ["reference"]
+        axes = {key: values for key, values in axes.items() if values}
+        for values in product(*axes.values()):
+            yield Xwsat(Settings(**dict(zip(axes, values, strict=True))), name)
+
+
+def instances_of(suite: Suite) -> list[Instance]:
+    lists: dict[tuple[object, ...], WordList] = {}  # each is read, and later written out, once
+    instances = []
+    for group in suite.groups:
+        words = tuple(
+            each if each in (BUILT_IN, *DOWNLOADS) else str(suite.data / each) for each in group.words
+        )
+        for source in (each for pattern in group.grids for each in _sources(pattern, suite.data)):
+            answer, rules = group.answer, Requirements()
+            if source.lower().endswith(".toml"):
+                stored = read_problem(source)
+                grid, rules = stored.grid, stored.requirements
+                key: tuple[object, ...] = (stored.word_lists, stored.inline_words, stored.keep_letters, words)
+                if key not in lists:
+                    lists[key] = stored.words(words)
+                if not words and group.min_score is None:  # or else the file's answer is to another problem
+                    answer = answer or stored.answer
+            else:
+                grid, key = read_puzzle(source).grid, words
+                if key not in lists:
+                    lists[key] = read_words(words)
+            if group.min_score is not None:
+                rules = replace(rules, min_score=group.min_score)
+            try:
+                problem = Problem(grid, lists[key], rules)
+            except InputError as error:
+                raise InputError(f"{source}: {error}") from None
+            family = group.family or (
+                "open" if _SIZE.fullmatch(source) else Path(source).absolute().parent.name
+            )
+            instances.append(Instance(f"{family}/{Path(source).stem}", family, problem, answer))
+    _check_names([each.name for each in instances], "instances", "list it once, or in another family")
+    return instances
+
+
+def _sources(pattern: str, data: Path) -> list[str]:
+    if _SIZE.fullmatch(pattern):
+        return [pattern]
+    if (data / pattern).is_file():
+        return [str(data / pattern)]
+    inside = f"{glob.escape(pattern)}/[!.]*" if (data / pattern).is_dir() else pattern
+    paths = [data / each for each in sorted(glob.glob(inside, root_dir=data, recursive=True))]  # noqa: PTH207
+    if not (found := [str(path) for path in paths if path.is_file()]):
+        raise InputError(f"{data / pattern}: no file matches")
+    return found
+
+
+def _check_names(names: list[str], kind: str, advice: str) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise InputError(f"{times} {kind} are called {name}: {advice}")
