@@ -99,7 +99,8 @@ class _Choices:
         self.work += _CALL
         if not len(domain := self.domains[literal.variable]):
             return domain
-        return literal.values[domain.take(domain.searchsorted(literal.values), mode="clip") == literal.values]
+        nearest = domain.take(domain.searchsorted(literal.values), mode="clip")
+        return np.compress(nearest == literal.values, literal.values)
 
     def _decided(self, literal: Literal) -> bool:
         return len(self._live(literal)) in (0, len(self.domains[literal.variable]))
