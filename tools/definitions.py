@@ -9,7 +9,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from lexicon import WordNet
+from offensive import Screen
 
 from xwsat.puzzle.letters import fold
 
@@ -18,6 +22,7 @@ PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_KEY_PARTS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 MAX_SENSES = 5  # of a word in one part of speech; later ones are too obscure to be fair
 MAX_SYNONYMS = 4
+PEOPLE = {"08", "14", "18"}  # the lexicographer files of nouns for the body, groups and persons
 
 # The usage domains "disparagement", "ethnic slur" and "obscenity".
 OFFENSIVE_USAGES = {("n", "06717170"), ("n", "06718862"), ("n", "07124340")}
@@ -30,6 +35,7 @@ OFFENSIVE_TEXT = re.compile(
     r"|(considered|sometimes|often|now|used) (\w+ )?(offensive|derogatory|disparaging|pejorative)"
     r"|\b(negro\w*|mulatto\w*|mongoloid\w*|retard(ed|ate|ation)|subnormal|half-(breed|caste)|colored person"
     r"|sexual intercourse|copulat\w+|masturbat\w+|slut\w*|whor(e|ish)\w*|effeminate|homosexual man"
+    r"|fellatio|slang term for a (woman|bisexual)|attractive young women|person of (French|Polish) descent"
     r"|(unattractive|ugly|promiscuous|unpleasant|dirty|immoral|adulterous|loose) (\w+ ){0,2}(woman|girl))\b",
     re.IGNORECASE,
 )
@@ -42,6 +48,7 @@ class Synset:
     words: list[str]
     pointers: list[tuple[str, Key]]
     definition: str
+    describes_people: bool  # or may: every adjective counts
 
     @property
     def offensive(self) -> bool:
@@ -69,7 +76,8 @@ def _synsets(folder: Path) -> dict[Key, Synset]:
                 (fields[at], (fields[at + 2].replace("s", "a"), fields[at + 1]))
                 for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
             ]
-            synsets[part, fields[0]] = Synset(words, pointers, gloss.partition('"')[0].strip(" ;:,"))
+            definition, people = gloss.partition('"')[0].strip(" ;:,"), part == "a" or fields[1] in PEOPLE
+            synsets[part, fields[0]] = Synset(words, pointers, definition, people)
     return synsets
 
 
@@ -96,10 +104,15 @@ def build(wordnet_folder: Path, words: set[str], data_folder: Path) -> None:
     """Writes the definitions, and says how many of the folded `words` they cover as they stand."""
     synsets, uses = _synsets(wordnet_folder), _uses(wordnet_folder)
     offensive = {key for key, synset in synsets.items() if synset.offensive}
+    barred = cache(Screen(WordNet(wordnet_folder)).bars)
     tainted = {word.lower() for key in offensive for word in synsets[key].words}
 
     def polite(names: list[str]) -> list[str]:
-        return [name for name in names if name.lower() not in tainted and not OFFENSIVE_TEXT.search(name)]
+        return [
+            name
+            for name in names
+            if not (name.lower() in tainted or OFFENSIVE_TEXT.search(name) or barred(name))
+        ]
 
     numbers = {key: number for number, key in enumerate(key for key in synsets if key not in offensive)}
     meanings = []
@@ -115,6 +128,9 @@ def build(wordnet_folder: Path, words: set[str], data_folder: Path) -> None:
         for line in _lines(wordnet_folder / f"index.{name}"):
             lemma, _, count, *fields = line.split()
             for rank, offset in enumerate(fields[-int(count) :][:MAX_SENSES]):
+                # A word that the built-in list bars keeps its harmless senses, but none about people.
+                if synsets[part, offset].describes_people and barred(lemma.replace("_", " ")):
+                    continue
                 if (word := fold(lemma)) and (part, offset) in numbers:
                     spellings = [each for each in synsets[part, offset].words if fold(each) == word]
                     spelling = max(spellings, key=str.islower)

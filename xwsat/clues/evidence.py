@@ -41,7 +41,7 @@ def score_weights(words: WordList, length: int) -> Floats:
 def clue_weights(
     words: WordList, length: int, clue: str, similarity: Similarity, guesses: Sequence[str]
 ) -> Floats:
-    weights = (
+    weights: Floats = (
         score_weights(words, length)
         + PER_WORD_COSINE * similarity.word
         + PER_DEFINITION_COSINE * similarity.definition
@@ -71,7 +71,8 @@ def confidence(
     letters: dict[int, dict[str, Floats]] = {}  # for a cell: what each of its slots expects there
     for slot in compilation.slots:
         name, table = slot.slot.id, slot.table
-        share = shares[name] = np.zeros(len(table.rows))
+        share: Floats = np.zeros(len(table.rows))
+        shares[name] = share
         live = domains[table.row]
         share[live] = np.exp(weights[name][live] - weights[name][live].max())
         for variable, column in zip(table.scope, table.rows.T, strict=True):

@@ -46,7 +46,8 @@ def similarities(
 def _measure(
     queries: Mapping[str, Query], words: WordList, folder: str | None, threads: int
 ) -> Iterator[Progress | dict[str, Similarity]]:
-    embedder, found = Embedder(folder, threads), {}
+    embedder = Embedder(folder, threads)
+    found: dict[str, Similarity] = {}
     for length in sorted({query.length for query in queries.values()}):
         names = [name for name, query in queries.items() if query.length == length]
         clues = embedder.embed([queries[name].text for name in names])

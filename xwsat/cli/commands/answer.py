@@ -80,7 +80,9 @@ def command(
 
 
 def _json(found: Answer, fill: Fill, puzzle: Puzzle, right: Accuracy) -> dict[str, Any]:
-    keys = result_json(found.result) | fill_json(fill, puzzle.clues) | {"unsure": found.unsure}
+    keys: dict[str, Any] = (
+        result_json(found.result) | fill_json(fill, puzzle.clues) | {"unsure": found.unsure}
+    )
     for entry in keys["entries"]:
         entry["confidence"] = round(found.confidence.get(entry["id"], 1), 3)
     return keys | ({"accuracy": right._asdict()} if right.letters else {})

@@ -13,14 +13,18 @@ from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import watch_option
 from xwsat.clues.interviews import DIFFICULTIES
 from xwsat.clues.service import Service, plain
-from xwsat.clues.writer import Clued, write_clues
+from xwsat.clues.writer import Clued, Source, write_clues
 from xwsat.errors import warn
 from xwsat.formats import write_puzzle
 from xwsat.puzzle.fill import Fill
 from xwsat.watch import Watch
 
 _READING = [each for each in PROBLEM_OPTIONS if each.name in ("charset", "keep_letters", "block", "theme")]
-_SOURCES = {"kept": "kept", "service": "from the service", "offline": "from the dictionary"}
+_SOURCES: dict[Source, str] = {
+    "kept": "kept",
+    "service": "from the service",
+    "offline": "from the dictionary",
+}
 
 
 @click.command("clue")

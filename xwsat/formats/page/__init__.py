@@ -11,12 +11,14 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from xwsat.formats.features import UNDECIDED, without
 from xwsat.puzzle.grid import Cell
 from xwsat.puzzle.puzzle import Puzzle
 
 
 def render(puzzle: Puzzle) -> bytes:
     """The page. The grid's letters are its solution, for checking and revealing; it starts empty."""
+    puzzle = without(puzzle, (*UNDECIDED, "overhang"), "a page")
     grid = puzzle.grid
     board = {
         "width": grid.width,

@@ -1,0 +1,184 @@
+import json
+import re
+
+import pytest
+
+from xwsat import files
+from xwsat.clues.enumeration import parts, without_enumeration
+from xwsat.clues.inflection import conjugate, readings
+from xwsat.clues.leaks import gives_away
+from xwsat.clues.offline import suggestions
+from xwsat.clues.writer import write_clues
+from xwsat.formats import read_puzzle, write_puzzle
+from xwsat.formats.grid_text import parse_grid
+from xwsat.formats.word_list import read_words
+from xwsat.puzzle.puzzle import Puzzle
+from xwsat.puzzle.wordlist import WordList
+
+
+@pytest.mark.parametrize(
+    ("clue", "answer"),
+    [
+        ("A cat's relative", "CAT"),
+        ("One who runs", "RUNNER"),
+        ("Runs, in the past", "RAN"),
+        ("More than one mouse", "MICE"),
+        ("Feeling happy", "HAPPINESS"),
+        ("Create anew", "CREATION"),
+        ("Made by baking", "BAKED"),
+        ("Where to go", "GOES"),
+        ("Ice-cream cone", "ICECREAM"),
+        ("Frozen cream", "ICE CREAM"),
+        ("Rays of the sun", "SUNLIGHT"),
+        ("Where a rainbow starts", "RAIN"),
+        ("Without payment", "UNPAID"),
+        ("Paris café", "CAFE"),
+        ("The U.S.A.", "USA"),
+        ("It is it", "IT"),
+        ("Catch R2D2", "R2D2"),
+    ],
+)
+def test_a_clue_that_holds_its_answer_or_stem_is_caught(clue, answer):
+    assert gives_away(clue, answer)
+
+
+@pytest.mark.parametrize(
+    ("clue", "answer"),
+    [
+        ("Subject of the talk", "THEME"),
+        ("Several years", "ERA"),
+        ("Opera is one", "ART"),
+        ("Object in a sling", "STONE"),
+        ("Best of the lot", "TOP OF THE HEAP"),
+        ("Thing to sit on", "ITEM"),
+    ],
+)
+def test_shared_letters_give_nothing_away(clue, answer):
+    assert not gives_away(clue, answer)
+
+
+@pytest.mark.parametrize(
+    ("word", "bases"),
+    [
+        ("STARED", {"STARE"}),
+        ("STARRED", {"STAR"}),
+        ("SINGED", {"SINGE"}),
+        ("SEED", set()),
+        ("CARRIES", {"CARRY"}),
+        ("TRAVELED", {"TRAVEL"}),
+        ("GEESE", {"GOOSE"}),
+        ("HEROES", {"HERO"}),
+        ("FIREMEN", {"FIREMAN"}),
+        ("ARCHER", set()),
+        ("TYING", {"TIE"}),
+        ("RANGUP", {"RINGUP"}),
+        ("HAPPILY", {"HAPPY"}),
+    ],
+)
+def test_a_form_leads_to_its_own_headword(word, bases):
+    assert {reading.base for reading in readings(word)} == bases
+
+
+def test_a_verb_is_conjugated_only_where_that_is_sure():
+    forms = ("third person", "past", "-ing form")
+    assert {
+        verb: [conjugate(verb, form) for form in forms] for verb in ("CARRY", "EMIT", "BE", "UNDERGO")
+    } == {
+        "CARRY": ["CARRIES", "CARRIED", "CARRYING"],
+        "EMIT": ["EMITS", "EMITTED", "EMITTING"],
+        "BE": ["IS", None, "BEING"],
+        "UNDERGO": ["UNDERGOES", None, "UNDERGOING"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("word", "clue"),
+    [
+        ("aria", "An elaborate song for solo voice"),
+        ("ARIAS", "An elaborate song for solo voice (plural)"),
+        ("EATS", "Takes in solid food"),
+        ("ATE", "Take in solid food (past)"),
+        ("STARED", "Looked at with fixed eyes"),
+        ("TALLER", "Great in vertical dimension (comparative)"),
+        ("ESE", "The compass point midway between east and southeast (abbr.)"),
+        ("WAS", "Used to exist"),
+    ],
+)
+def test_the_first_suggestion_agrees_with_its_word(word, clue):
+    assert suggestions(word)[0] == clue
+
+
+def test_there_are_several_suggestions_or_none():
+    assert len(set(suggestions("RUN", 5))) == 5
+    assert suggestions("QXZZY") == suggestions("") == suggestions("4%") == []
+
+
+def test_offensive_senses_are_left_out():
+    for word in ("SPADE", "FAIRY", "TART", "QUEEN", "FROG", "CRACKER", "PADDY", "SCREW"):
+        text = " ".join(suggestions(word, 100))
+        assert text
+        assert not re.search("offensive|slur|disparag|homosexual|prostitute|French|intercourse", text), word
+
+
+def test_the_written_clues_give_nothing_away():
+    rows = [line.split("\t") for line in files.shipped("short-clues.tsv").read_text().splitlines()[1:]]
+    assert len(rows) > 100
+    assert not [word for word, clue in rows if gives_away(clue, word)]
+
+
+def test_nearly_every_good_short_word_of_the_built_in_list_has_a_clue():
+    sample = [word for word, score in read_words().items() if score >= 50 and len(word) < 9][::100]
+    assert sum(bool(suggestions(word)) for word in sample) > 0.9 * len(sample)
+
+
+@pytest.mark.parametrize(
+    ("entry", "listed", "ending"),
+    [
+        ("ICECREAM", [], "(3,5)"),
+        ("ICECREAMS", ["ICECREAMS"], "(3,6)"),
+        ("ICECREAM", ["ice-cream"], "(3-5)"),
+        ("(HEART)H", [], "(6)"),
+        ("INTO", [], "(4)"),
+        ("WIPESOUT", [], "(5,3)"),
+    ],
+)
+def test_the_enumeration_follows_the_list_and_then_the_dictionary(entry, listed, ending, tmp_path):
+    (tmp_path / "words.txt").write_text("\n".join(["cat", *listed]))
+    clued = write_clues(Puzzle(parse_grid(entry)), read_words([tmp_path / "words.txt"]))
+    assert clued.puzzle.clues["1A"].endswith(f" {ending}")
+
+
+def test_an_enumeration_is_told_from_other_brackets():
+    assert (without_enumeration("Treat (3, 5) "), parts("Treat (3, 5) ")) == ("Treat", [3, 5])
+    assert (without_enumeration("Film (1977)"), parts("Film (1977)")) == ("Film (1977)", [])
+
+
+def test_an_entry_that_appears_twice_gets_two_clues():
+    clues = write_clues(Puzzle(parse_grid("CAT\nARE\nTEN")), WordList.of(["cat"])).puzzle.clues
+    assert len(set(clues.values())) == 6
+
+
+def test_clue_keeps_what_is_there_and_lists_what_it_cannot_clue(run, tmp_path):
+    puzzle = Puzzle(parse_grid("ARIA\n####\nQXZY\n####\nOREO"), title="T", clues={"3A": "Mine", "1A": " "})
+    write_puzzle(puzzle, tmp_path / "in.ipuz")
+    result = run("clue", "in.ipuz", "-o", "out.ipuz", "--json")
+    assert result.exit_code == 0
+    assert "no clue for: 2A QXZY" in result.stderr
+    printed, written = json.loads(result.stdout), read_puzzle("out.ipuz")
+    assert printed["unclued"] == ["2A"]
+    assert [entry.get("source") for entry in printed["entries"]] == ["offline", None, "kept"]
+    assert (written.title, written.clues) == (
+        "T",
+        {"1A": "An elaborate song for solo voice (4)", "3A": "Mine"},
+    )
+
+
+def test_clue_writes_a_page_and_can_leave_enumerations_out(run, tmp_path):
+    result = run("clue", "-", "--no-enumeration", "-o", "out.html", stdin="ARIA")
+    assert result.stdout == "  1A  ARIA  An elaborate song for solo voice\n"
+    assert '"An elaborate song for solo voice"' in (tmp_path / "out.html").read_text()
+
+
+def test_clue_refuses_an_unfilled_grid(run):
+    result = run("clue", "-", stdin="AR.A")
+    assert (result.exit_code, "1-Across has an empty cell" in result.stderr) == (2, True)
