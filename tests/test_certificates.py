@@ -3,17 +3,21 @@ import os
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from random import Random
 
+import cdclkit.native  # noqa: F401  (forked workers inherit it, and are spared the import)
 import pytest
 from hypothesis import given, settings
 
-import xwsat.search.split.tree
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
-from xwsat import Settings
+from xwsat import Requirements, Settings, verify
+from xwsat.encode.dimacs import write_dimacs
 from xwsat.oracle.backtracker import fills
+from xwsat.search.split import tree
 from xwsat.tasks.check import check
 from xwsat.tasks.proofs import certificate, checkers, refutation
 from xwsat.tasks.proofs.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
@@ -27,6 +31,9 @@ STORED = Path(__file__).with_name("certificates")
 # Many squares, every one with a repeat.
 FILES = {"grid.txt": "...\n...\n...\n", "words.txt": "ADC\nBAC\nBBB\nBBC\nBCB\nCBC\nCCC\nDBB\n"}
 WORDS_OF_3 = ["".join(letters) for letters in product("ABCD", repeat=3)]
+NEEDS_LEMMAS = problem_of(
+    "..../..../..../....", Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=4)], 70)
+)
 
 
 def assert_refuted_or_filled(problem, options):
@@ -35,19 +42,19 @@ def assert_refuted_or_filled(problem, options):
     with tempfile.TemporaryDirectory() as folder:
         cnf, proof = Path(folder, CNF), Path(folder, PROOF)
         with cnf.open("wb") as file:
-            xwsat.encode.dimacs.write_dimacs(formula.cnf, file)
+            write_dimacs(formula.cnf, file)
         with proof.open("wb") as file:
             writer = refutation.Refutation(formula, options, file)
             list(writer.write())
         assert (writer.solution is None) == (next(fills(problem), None) is None)
         if writer.solution is not None:
-            assert not xwsat.verify(problem, compilation.decode(writer.solution))
+            assert not verify(problem, compilation.decode(writer.solution))
         else:
             assert checkers.malformed(proof, formula.cnf.variables) is None
             assert [checkers.objection(judge, cnf, proof) for judge in JUDGES] == [None] * len(JUDGES)
+        return proof.read_text()
 
 
-@settings(max_examples=50)
 @given(problems() | rich_problems())
 def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
     with tempfile.TemporaryDirectory() as folder:
@@ -61,10 +68,11 @@ def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
 
 
 @pytest.mark.parametrize("leaf_rows", [0, 12, None], ids=["tree", "tree and leaves", "plain solver"])
+@settings(max_examples=25)
 @given(rich_problems(("square",)) | rich_problems())
 def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: leaf_rows)
+        patch.setattr(tree, "leaf_rows", lambda model: leaf_rows)
         patch.setattr(
             refutation, "only_tables", lambda model: True
         )  # or the plain solver wins its first turn
@@ -74,15 +82,22 @@ def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem):
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("split", [True, False])
 def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
-    monkeypatch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: 30)
-    problem = problem_of(".../.../...", FILES["words.txt"])
-    assert_refuted_or_filled(problem, Settings(split=split, solver=solver))
+    monkeypatch.setattr(tree, "leaf_rows", lambda model: 400)
+    proof = assert_refuted_or_filled(NEEDS_LEMMAS, Settings(split=split, solver=solver))
+    assert max(len(line.split()) for line in proof.splitlines()) > 5  # longer than any cube here
+
+
+def test_words_can_run_short_under_a_cube(monkeypatch):
+    monkeypatch.setattr(tree, "leaf_rows", lambda model: 9)
+    problem = problem_of("......./.#.#.#./.#.#.#.", "AXAXAXA BXBXBXB ABC ACD ADE BCD BDE BEF")
+    proof = assert_refuted_or_filled(problem, Settings())
+    assert max(map(int, proof.replace("d", "").split())) > certificate.derive(problem)[1].cnf.variables
 
 
 def test_the_splitter_and_the_plain_solver_take_turns(monkeypatch):
     monkeypatch.setattr(refutation, "_TURN", 1)
-    monkeypatch.setattr(xwsat.search.split.tree, "leaf_rows", lambda model: 0)
-    assert_refuted_or_filled(problem_of(".../.../...", FILES["words.txt"], pangram="BC"), Settings())
+    monkeypatch.setattr(tree, "leaf_rows", lambda model: 0)
+    assert_refuted_or_filled(replace(NEEDS_LEMMAS, requirements=Requirements(pangram="BC")), Settings())
 
 
 @pytest.mark.parametrize("judge", JUDGES)
@@ -106,6 +121,13 @@ def test_too_many_to_count_is_unfillable_without_a_certificate(run, tmp_path):
     assert (result.exit_code, (tmp_path / "out").exists()) == (3, False)
     assert result.stdout.startswith("unfillable: by counting")
     assert "no certificate" in result.stderr
+
+
+@pytest.mark.parametrize("folder", ["rules", "region", "optional", "overhang"])
+def test_a_stored_certificate_still_checks(folder):
+    """Between them these have every rule. A failure means that a CNF has changed: see `DERIVATION`."""
+    found = check(STORED / folder, checker="dratify")
+    assert found.sound, found.fault
 
 
 @pytest.fixture

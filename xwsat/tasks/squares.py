@@ -64,21 +64,27 @@ def squares(
         size: Problem(_grid(size, first_row), words, requirements or Requirements())
         for size in (sizes_for(words, first_row=first_row) if sizes is None else sizes)
     }
-    for size, problem in list(pending.items()):
-        if not watch.expired and by_propagation(compile_problem(problem).model):
-            del pending[size]
-            yield Square(size, Result(status="unfillable"))
+    # Most of the large sizes fail at once, and should take no share of the time.
+    refuted = {
+        size
+        for size, problem in pending.items()
+        if not watch.expired and by_propagation(compile_problem(problem).model)
+    }
     turn = FIRST_TURN
-    while pending and not watch.expired:
-        for done, size in enumerate(waiting := list(pending)):
-            if watch.expired:
-                break
-            watch.report(f"{size[0]}x{size[1]}")
-            share = min(turn, watch.remaining / (len(waiting) - done))
-            result = fill(pending[size], settings, watch if len(pending) == 1 else watch.within(share))
+    while pending:
+        waiting = len(pending.keys() - refuted)
+        for size in list(pending):
+            result = Result(status="unfillable" if size in refuted else "unknown")
+            if size not in refuted and not watch.expired:
+                watch.report(f"{size[0]}x{size[1]}")
+                share = watch.within(min(turn, watch.remaining / waiting))
+                result = fill(pending[size], settings, watch if len(pending) == 1 else share)
+                waiting -= 1
             if result.status != "unknown":
                 del pending[size]
                 yield Square(size, result)
+        if watch.expired:
+            break
         turn *= GROWTH
     yield from (Square(size, Result(status="unknown")) for size in pending)
 

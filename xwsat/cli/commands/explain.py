@@ -96,7 +96,8 @@ def _draw(grid: Grid, marked: tuple[Position, ...], blamed: tuple[Position, ...]
 
 def _print_repairs(explanation: Explanation, fills: bool) -> None:
     if not explanation.repairs:
-        click.echo("No repair was found." if explanation.complete else "No repair was found in the time.")
+        advice = ". It may take a longer word list, or another pattern of blocks."
+        click.echo(f"No repair was found{advice if explanation.complete else ' in the time.'}")
         return
     click.echo("Each of these repairs gives a fill:")
     for number, repair in enumerate(explanation.repairs, 1):
