@@ -3,7 +3,7 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
@@ -55,7 +55,6 @@ def only_these(problem, entries, letters, origins):
 NARROWING = ("min_score", "banned", "allow_repeats", "max_below", "max_shared", "apart")
 
 
-@settings(max_examples=60)
 @given(problems() | rich_problems(("plain", "square", "barred", "void"), NARROWING))
 def test_every_conflict_is_minimal_by_the_oracle(problem):
     found = explain(problem, ONE_CORE)
@@ -74,7 +73,6 @@ def test_every_conflict_is_minimal_by_the_oracle(problem):
             assert fillable(only_these(problem, parts[0] - {entry}, cells, origins))
 
 
-@settings(max_examples=60)
 @given(rich_problems())
 def test_under_every_rule_the_verdict_is_right_and_each_repair_works(problem):
     found = explain(problem, ONE_CORE)
