@@ -49,6 +49,7 @@ def test_a_solvers_path_is_relative_to_its_recipe(tmp_path):
         ('tables = "allowed"', "unknown tables"),
         ('unique = "../lazy"', "unknown unique"),
         ('split = "yes"', "split must be true or false"),
+        ("# nothing", "empty"),
         ("format = 2", "format 1, not 2"),
         ("tables = words", "line 1"),
         ('backend = "cpsat"\ncrossed_only = true', "crossed_only is for the sat backend"),

@@ -19,7 +19,7 @@ def places_in(domain: Ints, values: Ints) -> Ints:
 def shared_places(domain: Ints, values: Ints) -> Ints:
     """The indexes in `domain` of what is also in `values`. Both are sorted; the shorter sets the cost."""
     if len(domain) < len(values):
-        return (values.take(values.searchsorted(domain), mode="clip") == domain).nonzero()[0]
+        return np.flatnonzero(values.take(values.searchsorted(domain), mode="clip") == domain)
     places = places_in(domain, values)
     return places[places >= 0]
 

@@ -85,7 +85,7 @@ class Formula:
                     uses.update(constraint.variables)
             elif not isinstance(constraint, Table):
                 uses.update(constraint.variables)
-        private = {}
+        private: dict[int, int] = {}
         for table in self.tables.values():
             own = [
                 variable for variable in table.scope if uses[variable] == 1 and len(self.domains[variable])

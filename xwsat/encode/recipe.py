@@ -116,6 +116,8 @@ def load_recipe(name_or_path: files.PathLike) -> Recipe:
 
 
 def _recipe(keys: dict[str, Any], path: Path) -> Recipe:
+    if not keys:
+        raise InputError("the recipe is empty")
     if (version := keys.pop("format", FORMAT)) != FORMAT:
         raise InputError(f"this xwsat reads recipes of format {FORMAT}, not {version!r}")
     examples = Recipe().contents()
@@ -131,5 +133,7 @@ def _recipe(keys: dict[str, Any], path: Path) -> Recipe:
             raise InputError(f"the option {key} must be a number, true or false, not {value!r}")
     if os.sep in keys.get("solver", ""):
         keys["solver"] = str(path.parent.absolute() / keys["solver"])
-    defaults = {"tables": "allowed", "solver": "cpsat"} if keys.get("backend") == "cpsat" else {}
-    return Recipe(**{"name": path.stem} | defaults | keys)
+    if keys.get("backend") == "cpsat":
+        keys = {"tables": "allowed", "solver": "cpsat"} | keys
+    keys.setdefault("name", path.stem)
+    return Recipe(**keys)

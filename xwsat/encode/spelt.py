@@ -40,7 +40,7 @@ class SpeltRow:
     def _keep(self, columns: Sequence[int]) -> None:
         self._columns = list(columns)
         self._scope = tuple(self.table.scope[column] for column in columns)
-        possible = (self._places >= 0).all(axis=1).nonzero()[0]
+        possible = np.flatnonzero((self._places >= 0).all(axis=1))
         keys = row_keys(self._places[possible][:, self._columns])
         order = keys.argsort(kind="stable")
         self._sorted, keys = possible[order], keys[order]

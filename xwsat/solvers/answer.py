@@ -58,8 +58,9 @@ def parse_answer(output: bytes, variables: int, source: str) -> Answer:
 def _literals(words: list[bytes], variables: int, where: str) -> Ints:
     if len(words) == 1 and len(words[0]) >= variables > 1 and not words[0].strip(b"01"):
         # The MaxSAT Evaluation's form: one digit a variable.
-        signs = np.frombuffer(words[0], np.uint8)[:variables] == ord("1")
-        return np.where(signs, 1, -1) * np.arange(1, variables + 1)
+        every: Ints = np.arange(1, variables + 1)
+        every[np.frombuffer(words[0], np.uint8)[:variables] == ord("0")] *= -1
+        return every
     try:
         literals = np.array(list(map(int, words)), np.int64)
     except (ValueError, OverflowError):

@@ -88,10 +88,9 @@ def _add(solver: Any, cnf: Cnf, keep: bool) -> None:
 
 
 def _solve(solver: Any, assumptions: list[int], budget: int | None) -> bool | None:
-    verdict: bool | None
     if budget is None:
         verdict = solver.solve(assumptions)
     else:
         solver.conf_budget(min(max(1, budget), 2**31 - 1))
         verdict = solver.solve_limited(assumptions)
-    return verdict
+    return None if verdict is None else bool(verdict)
