@@ -15,6 +15,7 @@ from xwsat.encode.cardinality import at_most
 from xwsat.encode.cnf import FALSE, TRUE, Cnf, truth
 from xwsat.encode.letters import Letters
 from xwsat.encode.recipe import Recipe, encoding
+from xwsat.encode.refinement import unmet
 from xwsat.encode.relation import Relation
 from xwsat.encode.spelt import SpeltRow
 from xwsat.encode.variables import Bits, OneHot
@@ -249,12 +250,7 @@ class Formula:
 
     def refine(self, solution: Solution, off: Collection[Origin] = ()) -> bool:
         """Adds what a lazy encoding left out and `solution` breaks. False if it breaks nothing."""
-        if not hasattr(self._unique_encoding, "refine"):
-            return False
-        refined = False
-        for distinct in self._distincts:
-            if distinct.origin not in off and (clashes := distinct.clashes(solution)):
-                with self.under(distinct.origin):
-                    self._unique_encoding.refine(self, distinct, clashes)
-                refined = True
-        return refined
+        for distinct, clashes in (broken := unmet(self._unique_encoding, self._distincts, solution, off)):
+            with self.under(distinct.origin):
+                self._unique_encoding.refine(self, distinct, clashes)
+        return bool(broken)
