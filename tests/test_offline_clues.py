@@ -102,6 +102,7 @@ def test_a_verb_is_conjugated_only_where_that_is_sure():
         ("TALLER", "Great in vertical dimension (comparative)"),
         ("ESE", "The compass point midway between east and southeast (abbr.)"),
         ("WAS", "Used to exist"),
+        ("ANGELES", "Los ___: a city in southern California"),
     ],
 )
 def test_the_first_suggestion_agrees_with_its_word(word, clue):

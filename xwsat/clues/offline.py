@@ -8,7 +8,7 @@ from functools import cache
 from xwsat import files
 from xwsat.clues.inflection import Form, conjugate, readings
 from xwsat.clues.leaks import gives_away
-from xwsat.clues.wordnet import Sense, senses
+from xwsat.clues.wordnet import Sense, phrases_with, senses
 from xwsat.puzzle.letters import fold
 
 # A clue's merit is the log of how often its sense is used, less these.
@@ -86,6 +86,15 @@ def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, 
             yield merit + bonus - FOR_A_MARK * len(marks) - FOR_AN_INFLECTION * bool(form), clue
 
 
+def _blanks(word: str) -> Iterator[tuple[float, str]]:
+    """For a word that is known only as part of a phrase, as VERA is of "aloe vera"."""
+    for sense in phrases_with(word):
+        phrase = " ".join("___" if each.upper() == word else each for each in sense.spelling.split())
+        clue = f"{phrase[0].upper()}{phrase[1:]}: {sense.definition}"
+        if not gives_away(clue, word):
+            yield _merit(sense) - PER_EXTRA_CHARACTER * len(clue), clue
+
+
 def suggestions(word: str, limit: int = 8) -> list[str]:
     """Clues for a word, best first, without enumerations. None gives the word away, and there may be none."""
     word = fold(word) or ""
@@ -93,7 +102,7 @@ def suggestions(word: str, limit: int = 8) -> list[str]:
     # HARDLY is not "in a hard way", so an adverb borrows its adjective's senses only as a last resort.
     borrowed = [each for each in _inflected_senses(word) if each[1] != "adverb" or not rated]
     rated += (clue for sense, form in borrowed for clue in _clues(word, sense, form))
-    return _best(word, rated, limit)
+    return _best(word, rated, limit) or _best(word, list(_blanks(word)) if word else [], limit)
 
 
 def spelling(word: str) -> str:

@@ -53,3 +53,16 @@ def senses(word: str, part: str | None = None) -> list[Sense]:
 def irregular_bases(word: str) -> list[tuple[str, str]]:
     """The part of speech and base of each word that this is an irregular form of: RAN gives ("v", "RUN")."""
     return [(field[0], field[1:]) for field in _fields(_sections()[2], word)]
+
+
+def phrases_with(word: str) -> list[Sense]:
+    """The senses of the phrases that begin or end with a folded word."""
+    headwords = _sections()[1]
+    near = (line.partition("\t")[0] for line in headwords if word in line)
+    return [
+        sense
+        for headword in near
+        if headword != word and (headword.startswith(word) or headword.endswith(word))
+        for sense in senses(headword)
+        if word in sense.spelling.upper().split()
+    ]
