@@ -62,9 +62,9 @@ def _literals(words: list[bytes], variables: int, where: str) -> Ints:
         every[np.frombuffer(words[0], np.uint8)[:variables] == ord("0")] *= -1
         return every
     try:
-        literals = np.array(list(map(int, words)), np.int64)
+        literals: Ints = np.array(list(map(int, words)), np.int64)
     except (ValueError, OverflowError):
         raise InputError(f"{where}: not a list of literals") from None
     if ((literals > variables) | (literals < -variables)).any():
         raise InputError(f"{where}: the formula has only {variables} variables; is this another's answer?")
-    return literals[literals != 0]
+    return literals[np.flatnonzero(literals)]
