@@ -139,17 +139,17 @@ class _Mender:
         return problem, culprits, None
 
     def _trimmed(self, pile: list[Ladder], fill: Fill) -> Iterator[Repair]:
-        kept = [ladder[-1] for ladder in pile]
-        limit = self.undecided + MOST_UNDECIDED
-        for ladder in pile:
-            others = [change for change in kept if change is not ladder[-1]]
-            if self.undecided >= limit:
-                break
-            if others and (found := self._fill(others)):
-                kept, fill = others, found
+        limit, tried = self.undecided + MOST_UNDECIDED, 0
+        # Round and round: an entry that is given again need be no word, which can spare an earlier change.
+        while len(pile) > 1 and tried < len(pile) and self.undecided < limit:
+            first, *pile = pile
+            if found := self._fill([ladder[-1] for ladder in pile]):
+                fill, tried = found, 0
             else:
-                change, fill = self._least(ladder, others, fill)
-                kept = [*others, change]
+                pile, tried = [*pile, first], tried + 1
+        kept = [ladder[-1] for ladder in pile]
+        for index, ladder in enumerate(pile):
+            kept[index], fill = self._least(ladder, kept[:index] + kept[index + 1 :], fill)
         yield from self._offer(kept, fill)
 
     def _changed(self, made: Sequence[Change]) -> Problem:
