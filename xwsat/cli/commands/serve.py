@@ -1,0 +1,110 @@
+import hashlib
+import re
+import threading
+import webbrowser
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from xwsat.cli.bundle import bundle
+from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
+from xwsat.cli.lexicon import WORDS
+from xwsat.cli.llm import service_options
+from xwsat.cli.output import note
+from xwsat.cli.solving import settings_options
+from xwsat.clues.service import Service
+from xwsat.errors import InputError, warn
+from xwsat.formats import check_writable
+from xwsat.formats.theme import merged
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.puzzle import Puzzle
+from xwsat.search.settings import Settings
+
+if TYPE_CHECKING:
+    from xwsat.web.workspace import Workspace
+
+NEW_SIDE = 15
+_SAVED = (".txt", ".grid", ".csv", ".puz", ".ipuz", ".jpz", ".xd")  # the formats that can be read again
+_NAMES = ("charset", "keep_letters", "block", "min_score", "ban", "ban_files", "allow_repeats", "theme")
+_PUZZLE = click.Argument(["grid"], metavar="[PUZZLE]", default=f"{NEW_SIDE}x{NEW_SIDE}")
+
+
+@click.command("serve")
+@bundle("inputs", inputs_of, _PUZZLE, WORDS, *(each for each in PROBLEM_OPTIONS if each.name in _NAMES))
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any.  [default: 8015]")
+@click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
+@settings_options
+@service_options
+def command(
+    inputs: Inputs, port: int | None, no_open: bool, settings: Settings, service: Service | None
+) -> None:
+    """Edit PUZZLE in the browser, with the WORDS lists or the built-in list.
+
+    PUZZLE is a file, which need not exist yet, or a size such as 21x21; the default is 15x15. Work is
+    autosaved, and the same command resumes it. The file itself is written only by Save.
+    """
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise InputError("the editor needs more packages: pip install 'xwsat[web]'")
+    if settings.backend == "reference":
+        raise InputError("the editor cannot use the reference backtracker: choose --backend sat or cpsat")
+    from xwsat.web import server
+    from xwsat.web.api import caught_warnings
+    from xwsat.web.jobs import Context
+
+    _ = settings.recipe  # a bad one is refused now, and not by every job
+    with server.listen(port) as listener:
+        with caught_warnings() as notices:
+            lexicon = inputs.lexicon
+            context = Context(lexicon.words, settings, lexicon.keep_letters, lexicon.charset, service)
+            workspace = _workspace(inputs)
+        for notice in notices:
+            warn(notice)
+        address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
+        click.echo(address)
+        note(f"The editor is at that address until Ctrl-C. It autosaves to {workspace.path}")
+        if not no_open:  # a browser that runs in the terminal would block
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve(listener, workspace, context, notices)
+
+
+def _workspace(inputs: Inputs) -> "Workspace":
+    from xwsat.web.document import Document, Rules
+    from xwsat.web.workspace import Workspace, digest_of
+
+    path = Path(inputs.grid).resolve()
+    size = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", inputs.grid)
+    target = path if path.suffix.lower() in _SAVED else None
+    if target and not target.exists():
+        check_writable(inputs.grid)
+        warn(f"{inputs.grid} does not exist yet, and Save will make it")
+        opened = Document.of(Puzzle(Grid.open(NEW_SIDE, NEW_SIDE)))
+    else:
+        opened = Document.of(inputs.puzzle)
+    if size:
+        source, digest = f"{int(size[1])}x{int(size[2])}", ""
+    elif inputs.grid == "-":
+        source, digest = f"stdin {hashlib.sha256(opened.model_dump_json().encode()).hexdigest()[:8]}", ""
+    else:
+        source, digest = str(path), digest_of(path)
+
+    asked = inputs.theming.requirements(inputs.lexicon)
+    opened.rules = Rules.of(asked)
+    if opened.rules.requirements != asked:
+        warn("of a problem file's rules, the editor keeps only the floor, bans, repeats and theme words")
+    workspace = Workspace(source, opened, target=target, digest=digest)
+    # The command line adds to the rules of work that is resumed.
+    document, named = workspace.state.document, inputs.theming.requirements(inputs.named)
+    now = document.rules.requirements
+    document.rules = Rules.of(
+        replace(
+            now,
+            min_score=now.min_score if inputs.named.min_score is None else named.min_score,
+            banned=now.banned | named.banned,
+            allow_repeats=now.allow_repeats or named.allow_repeats,
+            theme=merged([*now.theme, *named.theme]),
+        )
+    )
+    return workspace

@@ -1,0 +1,150 @@
+"""The searches that write a draft's pencil letters. None of them changes its ink."""
+
+import math
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from xwsat.errors import InputError
+from xwsat.puzzle.grid import Grid, Position, Slot
+from xwsat.puzzle.problem import Problem
+from xwsat.search.settings import Settings
+from xwsat.tasks.best import best_fill
+from xwsat.tasks.draft import Draft
+from xwsat.tasks.fill import fill
+from xwsat.tasks.result import Result, Status
+from xwsat.tasks.theme import fit_theme
+from xwsat.watch import Watch
+
+FIRST_TRY_SECONDS = 5.0  # for the stricter of two ways to do a job
+# An optimiser that holds a fill stops once it has gone this long without a better one.
+MENDING_PATIENCE = 1.5
+IMPROVING_PATIENCE = 10.0
+
+Cells = Collection[Position]
+
+
+class Redraft(NamedTuple):
+    status: Status
+    draft: Draft | None = None
+    optimal: bool | None = None
+    reason: str | None = None
+
+
+class Redrafter:
+    """`on_better` gets each better draft that an optimiser finds. No `selection` means the whole grid."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        settings: Settings,
+        watch: Watch,
+        on_better: Callable[[Draft], None] = lambda _: None,
+    ) -> None:
+        self._draft, self._settings, self._watch, self._on_better = draft, settings, watch, on_better
+
+    def fill(self, selection: Cells = ()) -> Redraft:
+        """Fills the empty cells, and changes pencil letters only if it must."""
+        draft, problem = self._draft, self._draft.problem()
+        empty = [at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)]
+        slots = self._slots_at(set(empty).intersection(selection or empty))
+        if not slots:
+            raise InputError(f"the {'selection' if selection else 'grid'} has no empty cell")
+        stage = self._watch.within(FIRST_TRY_SECONDS if selection or draft.pencil else math.inf)
+        # Even a selection comes from a whole fill if it can, so that it leaves the rest fillable.
+        result = fill(problem, self._settings, stage)
+        if result.fill:
+            letters = {at: result.fill.grid[at].letters for slot in slots for at in slot.cells}
+            return Redraft("filled", draft.with_grid(problem.grid.with_letters(letters)))
+        if selection:
+            return self._of(fill(_only(problem, slots), self._settings, self._watch))
+        return self._nearest(draft.problem(draft.pencil)) if draft.pencil else self._of(result)
+
+    def another(self, selection: Cells = ()) -> Redraft:
+        """Other pencil letters. Unfillable means that there are no others."""
+        now = self._draft.grid
+        result = fill(self._afresh(selection), self._settings, self._watch)
+        if result.fill and result.fill.grid == now:
+            result = fill(self._afresh(selection), self._settings, self._watch, n=2)
+            others = tuple(each for each in result.fills if each.grid != now)
+            if not others:
+                return Redraft("unfillable" if result.count else "unknown")
+            result = replace(result, fills=others)
+        return self._of(result)
+
+    def improve(self, selection: Cells = ()) -> Redraft:
+        problem = self._afresh(selection)
+        watch, found = self._patiently(IMPROVING_PATIENCE, self._written)
+        return self._of(best_fill(problem, self._settings, watch, start=self._draft.grid, on_fill=found))
+
+    def mend(self) -> Redraft:
+        """Makes the whole entries right again, after a ban or a new word, and changes little."""
+        draft = self._draft
+        whole = [slot for slot in draft.grid.slots if draft.grid.typed(slot)]
+        erased = draft.pencil.intersection(at for slot in whole for at in slot.cells)
+        if not erased:
+            raise InputError("every letter there is locked, or crosses an entry in ink")
+        return self._nearest(_only(draft.problem(erased), whole))
+
+    def fit_theme(self, grids: dict[str, Grid] | None = None) -> Redraft:
+        """Places the most theme words and locks them: round the ink, or else in one of `grids`."""
+        draft = self._draft
+
+        def written(grid: Grid) -> Draft:
+            blank = Draft(Grid.open(grid.height, grid.width), draft.words, draft.requirements)
+            return (blank if grids else draft).with_grid(grid).with_theme_locked()
+
+        watch, found = self._patiently(IMPROVING_PATIENCE, written)
+        choice = grids or draft.problem(draft.pencil).grid
+        result = fit_theme(choice, draft.words, draft.requirements, self._settings, watch, on_fill=found)
+        return Redraft(result.status, written(result.fill.grid) if result.fill else None, result.optimal)
+
+    def _slots_at(self, cells: set[Position]) -> list[Slot]:
+        return [slot for slot in self._draft.grid.slots if not cells.isdisjoint(slot.cells)]
+
+    def _afresh(self, selection: Cells) -> Problem:
+        draft = self._draft
+        problem = draft.problem(draft.pencil.intersection(selection or draft.pencil))
+        empty = {at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)}
+        if not (slots := self._slots_at(empty.intersection(selection or empty))):
+            raise InputError("every letter there is in ink: select some cells and turn them to pencil")
+        return _only(problem, slots)
+
+    def _nearest(self, problem: Problem) -> Redraft:
+        watch, found = self._patiently(MENDING_PATIENCE, self._written)
+        return self._of(best_fill(problem, self._settings, watch, near=self._draft.grid, on_fill=found))
+
+    def _patiently(
+        self, seconds: float, written: Callable[[Grid], Draft]
+    ) -> tuple[Watch, Callable[[Result], None]]:
+        """A watch that ends `seconds` after the last better fill, and what to tell of each."""
+        due = math.inf
+
+        def found(result: Result) -> None:
+            nonlocal due
+            if result.fill:
+                due = time.monotonic() + seconds
+                self._on_better(written(result.fill.grid))
+
+        outer = self._watch
+        return Watch(None, lambda p: outer.report(*p), lambda: outer.expired or time.monotonic() > due), found
+
+    def _written(self, grid: Grid) -> Draft:
+        return self._draft.with_grid(grid)
+
+    def _of(self, result: Result) -> Redraft:
+        return Redraft(
+            result.status, self._written(result.fill.grid) if result.fill else None, result.optimal
+        )
+
+
+def _only(problem: Problem, slots: list[Slot]) -> Problem:
+    """The problem of filling these slots, which is the whole problem if they leave no cell empty."""
+    covered = {at for slot in slots for at in slot.cells}
+    if all(cell.block or cell.letters or at in covered for at, cell in problem.grid.cells()):
+        return problem
+    # A rule about the whole fill can still be met in the part that stays open.
+    theme = tuple(replace(each, required=False) for each in problem.requirements.theme)
+    only = frozenset(slot.id for slot in slots)
+    return replace(problem, requirements=replace(problem.requirements, only=only, theme=theme))

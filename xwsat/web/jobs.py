@@ -1,0 +1,183 @@
+"""The solver's jobs: each calls a task, and sends what it finds as events for the page."""
+
+import math
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from xwsat.clues.service import Service
+from xwsat.clues.writer import write_clues
+from xwsat.formats.library import library_grids
+from xwsat.formats.rule_text import pattern_of
+from xwsat.puzzle.grid import MAX_SIDE, Grid, Position, Slot
+from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.turns import with_turns
+from xwsat.puzzle.wordlist import WordList
+from xwsat.search.settings import Settings
+from xwsat.tasks.candidates import Outlook
+from xwsat.tasks.design import design
+from xwsat.tasks.draft import Draft
+from xwsat.tasks.explain import Explanation, Repair, explanations
+from xwsat.tasks.fill import fill
+from xwsat.tasks.redraft import Redraft, Redrafter
+from xwsat.watch import Progress, Watch
+from xwsat.web.document import Document, Rules, Strict, cells_of
+
+BACKGROUND_SECONDS = 60.0  # for work that nobody asked for, so that an idle page costs nothing
+REPORT_SECONDS = 0.1
+
+Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the command line fixes for every job."""
+
+    words: WordList
+    settings: Settings
+    keep_letters: str = ""
+    charset: str = "utf-8"
+    service: Service | None = None
+
+
+class Request(Strict):
+    """Each job reads the fields that it needs."""
+
+    document: Document
+    slot: str = Field("", max_length=20)
+    selection: list[Position] = []
+    pattern: str = Field("", max_length=200)
+    limit: int = Field(50, ge=1, le=2000)
+    settled: list[str] = []  # candidates whose marks the page has already
+    seed: int = Field(0, ge=0, le=2**31)
+    size: tuple[Side, Side] = (15, 15)
+    library: bool = False
+
+
+class Job:
+    def __init__(self, context: Context, request: Request, send: Callable[..., None]) -> None:
+        self.context, self.request, self.send = context, request, send
+        self.settings = replace(context.settings, seed=context.settings.seed + request.seed)
+        self.watch = Watch(on_progress=self._report)
+        self._reported = -math.inf
+
+    @cached_property
+    def draft(self) -> Draft:
+        return self.request.document.draft(self.context.words)
+
+    @cached_property
+    def slot(self) -> Slot:
+        return self.draft.grid.slot(self.request.slot)
+
+    def redrafter(self, draft: Draft | None = None) -> Redrafter:
+        return Redrafter(draft or self.draft, self.settings, self.watch, self._better)
+
+    def finish(self, found: Redraft) -> None:
+        cells = found.draft and cells_of(found.draft)
+        self.send(status=found.status, optimal=found.optimal, reason=found.reason, cells=cells)
+
+    def _better(self, draft: Draft) -> None:
+        self.send(better=cells_of(draft))
+
+    def _report(self, progress: Progress) -> None:
+        if time.monotonic() > self._reported + REPORT_SECONDS:
+            self._reported = time.monotonic()
+            self.send(progress=progress.text, share=progress.share)
+
+
+def _candidates(job: Job) -> None:
+    request, problem = job.request, job.draft.problem_for(job.slot)
+    pattern = pattern_of(request.pattern, job.context.keep_letters) if request.pattern.strip() else None
+    if pattern and not re.search(r"[?*\[]", pattern):
+        pattern = f"*{pattern}*"
+    outlook = Outlook(problem)
+    listing = outlook.listing(job.slot, request.limit, pattern)
+    job.send(
+        candidates=[each._asdict() for each in listing.candidates],
+        fitting=listing.fitting,
+        alive=listing.alive,
+        fixed=bool(problem.grid.typed(job.slot)),
+    )
+    draft = job.draft.loosened(job.slot) if job.draft.grid.typed(job.slot) else job.draft
+    settled = set(request.settled)
+    unsettled = [each for each in listing.candidates if each.word not in settled]
+    for word, found in outlook.marks(job.slot, unsettled, job.settings, Watch(BACKGROUND_SECONDS)):
+        job.send(mark=word, cells=found and cells_of(draft.with_grid(found.grid)))
+
+
+def _survey(job: Job) -> None:
+    """The letters left in each cell; then a fill, or else the conflict and its repairs."""
+    problem, settings = job.draft.problem(), replace(job.settings, jobs=1)
+    job.send(letters=[[*at, letters] for at, letters in Outlook(problem).letters_left().items()])
+    result = fill(problem, settings, Watch(BACKGROUND_SECONDS))
+    job.send(status=result.status, cells=result.fill and cells_of(job.draft.with_grid(result.fill.grid)))
+    if result.status == "unfillable":
+        last = Explanation()
+        for found in explanations(problem, settings, Watch(BACKGROUND_SECONDS)):
+            if found.conflict and found.conflict != last.conflict:
+                conflict = found.conflict
+                job.send(conflict=conflict.reason, entries=conflict.entries, blamed=conflict.letters)
+            for repair in found.repairs[len(last.repairs) :]:
+                job.send(**_repair(job.draft, repair))
+            last = found
+
+
+def _repair(draft: Draft, repair: Repair) -> dict[str, Any]:
+    repaired = draft.with_grid(repair.problem.grid)
+    return {
+        "repair": repair.text,
+        "unlocks": repaired.locked != draft.locked,
+        "cells": cells_of(repaired),
+        "rules": Rules.of(repair.problem.requirements).model_dump(),
+        "fill": cells_of(repaired.with_grid(repair.fill.grid)),
+    }
+
+
+def _theme(job: Job) -> None:
+    grids = with_turns(library_grids(job.request.document.style)) if job.request.library else None
+    job.finish(job.redrafter().fit_theme(grids))
+
+
+def _design(job: Job) -> None:
+    size, words, rules = job.request.size, job.context.words, job.draft.requirements
+    style = job.request.document.pattern_style
+    result = design(size, words, style=style, requirements=rules, settings=job.settings, watch=job.watch)
+    blank = Draft(Grid.open(*size), words, rules)
+    designed = result.fill and blank.with_grid(result.fill.grid).with_theme_locked()
+    job.finish(Redraft(result.status, designed, reason=result.reason))
+
+
+def _clues(job: Job) -> None:
+    document, context = job.request.document, job.context
+    british = document.style == "british"
+    clued = write_clues(document.puzzle, context.words, context.service, job.watch, enumerations=british)
+    if clued.error:
+        job.send(warning=str(clued.error))
+    job.send(clues=dict(clued.puzzle.clues))
+
+
+JOBS: dict[str, Callable[[Job], None]] = {
+    "candidates": _candidates,
+    "survey": _survey,
+    "fill": lambda job: job.finish(job.redrafter().fill(job.request.selection)),
+    "another": lambda job: job.finish(job.redrafter().another(job.request.selection)),
+    "improve": lambda job: job.finish(job.redrafter().improve(job.request.selection)),
+    "mend": lambda job: job.finish(job.redrafter().mend()),
+    "replace": lambda job: job.finish(job.redrafter(job.draft.loosened(job.slot)).mend()),
+    "theme": _theme,
+    "design": _design,
+    "clues": _clues,
+}
+
+
+def warm_up() -> tuple[()]:
+    """Loads the kernels and the solver, by using them."""
+    problem = Problem(Grid.open(2, 2), WordList.of(["AB", "CD", "AC", "BD"]))
+    outlook, slot = Outlook(problem), problem.grid.slots[0]
+    list(outlook.marks(slot, outlook.listing(slot, 1).candidates, Settings(), Watch()))
+    return ()

@@ -1,0 +1,113 @@
+"""Puts the editor's routes together, and serves them on the loopback address."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from xwsat.errors import InputError
+from xwsat.web import api
+from xwsat.web.guard import Guard
+from xwsat.web.jobs import JOBS, Context, Request
+from xwsat.web.runner import Runner
+from xwsat.web.workspace import OutOfDateError, Workspace
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8015
+
+
+class _Stream(Response):
+    """Ends as soon as the page hangs up, even while there is nothing to send. That is how a job is cancelled."""
+
+    def __init__(self, lines: AsyncGenerator[bytes, None]) -> None:
+        super().__init__()
+        self._lines = lines
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def relay() -> None:
+            headers = [(b"content-type", b"application/x-ndjson")]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            async with aclosing(self._lines) as lines:
+                async for data in lines:
+                    await send({"type": "http.response.body", "body": data, "more_body": True})
+            await send({"type": "http.response.body"})
+
+        async with asyncio.TaskGroup() as group:
+            relaying = group.create_task(relay())
+            while (await receive())["type"] != "http.disconnect":  # which also follows a whole response
+                pass
+            relaying.cancel()
+
+
+def _error(status: int) -> Callable[[object, Exception], Response]:
+    def respond(_: object, error: Exception) -> Response:
+        message = str(error)
+        if isinstance(error, RequestValidationError):
+            first = error.errors()[0]
+            message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+
+    return respond
+
+
+def application(workspace: Workspace, context: Context, runner: Runner, notices: list[str]) -> ASGIApp:
+    handlers = {InputError: 400, RequestValidationError: 400, OutOfDateError: 409}
+    app = FastAPI(openapi_url=None)
+    for kind, status in handlers.items():
+        app.add_exception_handler(kind, _error(status))
+    for router in (
+        api.work_routes(workspace, context, notices),
+        api.file_routes(context),
+        api.word_routes(context),
+    ):
+        app.include_router(router, prefix="/api")
+
+    @app.post("/api/jobs/{name}")
+    async def job(name: str, request: Request) -> Response:
+        if name not in JOBS:
+            raise InputError(f"there is no job {name!r}")
+        return _Stream(runner.lines(name, request))
+
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def listen(port: int | None) -> socket.socket:
+    """With no port, the usual one, or any other if that is taken."""
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None and error.errno == errno.EADDRINUSE:
+            return listen(0)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+        raise InputError(f"cannot listen on port {port}: {cause}") from None
+
+
+def serve(listener: socket.socket, workspace: Workspace, context: Context, notices: list[str]) -> None:
+    """Runs until a signal ends it."""
+    # Small writes must leave at once; accepted sockets inherit this.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    runner = Runner(context)
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            runner.close()  # first, so that the streams end and leave nothing to wait for
+            await super().shutdown(sockets)
+
+    app = Guard(application(workspace, context, runner, notices), listener.getsockname()[1])
+    config = uvicorn.Config(
+        app, log_level="error", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
+    )
+    try:
+        Server(config).run([listener])
+    finally:
+        runner.close()

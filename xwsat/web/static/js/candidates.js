@@ -1,0 +1,155 @@
+// The words for the current slot, and their marks.
+
+import { Latest, runJob } from "./api.js";
+import { preview } from "./board.js";
+import { cursor } from "./cursor.js";
+import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
+import { ban, spread, takeCells, write } from "./edits.js";
+import { banEntry, busy, mend } from "./jobs.js";
+import { cellAt, patternOf, wordOf } from "./slots.js";
+import { on, store } from "./store.js";
+import { showTab } from "./tabs.js";
+
+const PAGE = 40;
+const MOST = 2000;
+const DELAY_MS = 15; // enough to gather the events of one keystroke
+const MARKS = {
+  fillable: ["fillable", "A whole fill with this word was found"],
+  dead: ["dead", "It is proved that no fill has this word here"],
+  unknown: ["…", "Not yet known"],
+};
+
+const latest = new Latest();
+const known = new Map(); // for each slot of this grid, each marked word's fill, or null if it is dead
+let rows = new Map();
+let limit = PAGE;
+
+function withWord(slot, word) {
+  const cells = structuredClone(store.doc.cells);
+  for (const [at, letters] of spread(slot, word)) cellAt(cells, at).letters = letters;
+  return cells;
+}
+
+function place(slot, word) {
+  const pairs = spread(slot, word);
+  const overwrites = pairs.some(([at, letters]) => {
+    const cell = cellAt(store.doc.cells, at);
+    return cell.pencil && cell.letters !== letters;
+  });
+  const placed = write(pairs);
+  if (placed && overwrites && store.doc.cells.flat().some((cell) => cell.pencil)) mend();
+}
+
+function setMark(row, mark) {
+  row.dataset.mark = mark;
+  const [textContent, title] = MARKS[mark];
+  Object.assign(row.querySelector(".mark"), { textContent, title });
+}
+
+function makeRow(slot, { word, score, theme, dead }, fills) {
+  const placed = word === wordOf(store.doc.cells, slot);
+  const button = (className, text, title, act) => {
+    const onclick = () => {
+      act();
+      focusGrid();
+    };
+    return make("button", { className, title, onclick }, text);
+  };
+  const row = make(
+    "div",
+    { className: placed ? "candidate placed" : "candidate" },
+    button("word", word, "", () => place(slot, word)),
+    button("small take", "Use fill", "Take the whole fill that is shown", () => takeCells(fills.get(word), slot.cells)),
+    button("small", "Ban", "Never offer this word", () => (placed ? banEntry(slot) : ban(word))),
+    theme && make("span", { className: "tag" }, "theme"),
+    make("span", { className: "score" }, score === null ? "–" : String(+score.toFixed(1))),
+    make("span", { className: "mark" }),
+  );
+  setMark(row, dead || fills.get(word) === null ? "dead" : fills.has(word) ? "fillable" : "unknown");
+  return whilePointed(row, () => preview(fills.get(word) ?? withWord(slot, word)), () => preview(null));
+}
+
+function summary(slot, { fitting, alive, fixed }) {
+  if (fixed) return "Every letter here is locked, or crosses an entry in ink.";
+  if (!fitting) return $("filter").value.trim() ? "No word fits and passes the filter." : "No word in the list fits.";
+  const fit = wordOf(store.doc.cells, slot) ? "could go here if the pencil changes" : fitting === 1 ? "fits" : "fit";
+  const ruledOut = alive === fitting ? "" : `; ${alive ? (fitting - alive).toLocaleString("en") : "all"} ruled out by the rest of the grid`;
+  return `${counted(fitting, "word")} ${fit}${ruledOut}.`;
+}
+
+function list(slot, note, candidates = [], more = false) {
+  rows = new Map(candidates.map((each) => [each.word, makeRow(slot, each, known.get(slot.id))]));
+  $("candidates").replaceChildren(...rows.values());
+  setStale(false);
+  $("words-note").textContent = note;
+  $("more").hidden = !more;
+  if (limit === PAGE) $("candidates").parentElement.scrollTop = 0;
+}
+
+/** The last list stays in view until the next one comes, but nothing in it can be chosen. */
+function setStale(stale) {
+  $("candidates").inert = stale;
+  $("candidates").classList.toggle("stale", stale);
+}
+
+function take(slot, event) {
+  if (event.progress) $("words-note").textContent = `${capital(event.progress)}…`;
+  if (event.candidates) list(slot, summary(slot, event), event.candidates, event.fitting > limit && limit < MOST);
+  if (event.mark) {
+    const row = rows.get(event.mark);
+    known.get(slot.id).set(event.mark, event.cells);
+    setMark(row, event.cells ? "fillable" : "dead");
+    if (event.cells && row.matches(":hover, :focus-within")) preview(event.cells);
+  }
+}
+
+function ask() {
+  const { slot } = cursor;
+  latest.stop();
+  setStale(true);
+  preview(null);
+  $("slot-name").textContent = slot?.name ?? "No entry";
+  $("slot-pattern").textContent = slot ? `${patternOf(store.doc.cells, slot)} (${slot.cells.length})` : "";
+  if (!slot) return list(slot, "Click a cell of an entry to see its words.");
+  if ($("words").hidden || busy()) return;
+  if (!known.has(slot.id)) known.set(slot.id, new Map());
+  const request = { document: store.doc, slot: slot.id, limit, pattern: $("filter").value, settled: [...known.get(slot.id).keys()] };
+  latest.start(DELAY_MS, (signal) =>
+    runJob("candidates", request, signal, (event) => take(slot, event)).catch((error) => {
+      if (!signal.aborted) list(slot, capital(error.message));
+    }),
+  );
+}
+
+function askAfresh() {
+  limit = PAGE;
+  ask();
+}
+
+export function focusCandidates() {
+  showTab("words");
+  $("candidates").querySelector(".word")?.focus();
+}
+
+$("candidates").onkeydown = (event) => {
+  const row = event.target.closest(".candidate");
+  if (event.key === "ArrowDown") row.nextElementSibling?.firstChild.focus();
+  else if (event.key === "ArrowUp") row.previousElementSibling?.firstChild.focus();
+  else if (event.key === "Enter" && event.shiftKey) row.dataset.mark === "fillable" && row.querySelector(".take").click();
+  else return;
+  event.preventDefault();
+};
+$("filter").oninput = askAfresh;
+$("more").onclick = () => {
+  limit = Math.min(limit * 3, MOST);
+  ask();
+};
+on("slot", () => {
+  $("filter").value = "";
+  askAfresh();
+});
+on("grid", () => {
+  known.clear();
+  askAfresh();
+});
+on("busy tab online", ask);

@@ -1,0 +1,130 @@
+// The keyboard. Text comes through an unseen field, so that dead keys, input methods and pasting work.
+
+import { focusCandidates } from "./candidates.js";
+import { advance, cursor, moveTo, nextSlot, selection, step, target, turn } from "./cursor.js";
+import { $, focusGrid } from "./dom.js";
+import { erase, setBlocks, toggleBar, toggleCircles, toggleLock, write } from "./edits.js";
+import { save } from "./files.js";
+import { cancelJob } from "./jobs.js";
+import { STEPS, cellAt } from "./slots.js";
+import { redo, store, undo } from "./store.js";
+import { useBlocks } from "./tools.js";
+
+let alphabet = "";
+
+const here = () => cellAt(store.doc.cells, cursor.at);
+const marked = () => (cursor.anchor ? selection() : [cursor.at]);
+
+/** The letters that a character stands for: accents fold, unless the word list keeps them. */
+function fold(character) {
+  const upper = character.toUpperCase();
+  if (alphabet.includes(upper)) return upper;
+  const plain = /[\p{Script=Latin}\p{Script=Greek}]/u.test(upper) ? upper.normalize("NFKD") : upper;
+  return plain.replace(/\P{L}/gu, "");
+}
+
+const foldText = (text) => [...text.normalize()].map(fold).join("");
+
+function typeLetters(text) {
+  const run = Symbol("typing");
+  useBlocks(false);
+  for (const letter of foldText(text)) {
+    if (here().block && !setBlocks([cursor.at], false, run)) break;
+    if (!write([[cursor.at, letter]], run) || !advance(1)) break;
+  }
+}
+
+function toggleBlocks() {
+  const { at, direction, anchor } = cursor;
+  const block = !marked().every((each) => cellAt(store.doc.cells, each).block);
+  if (setBlocks(marked(), block) && !anchor) moveTo(at.map((value, axis) => value + STEPS[direction][axis]), { direction });
+}
+
+function remove() {
+  if (cursor.anchor) erase(selection());
+  else if (here().block) setBlocks([cursor.at], false);
+  else write([[cursor.at, ""]]);
+}
+
+function backspace() {
+  if (cursor.anchor || here().block) return remove();
+  const backFirst = !here().letters;
+  if (backFirst) advance(-1);
+  if (!here().locked) remove();
+  if (!backFirst) advance(-1);
+}
+
+function askRebus() {
+  if (here().block) return;
+  $("rebus").value = here().letters ?? "";
+  $("rebus-dialog").showModal();
+  $("rebus").select();
+}
+
+const SYMBOLS = {
+  ".": toggleBlocks,
+  "#": toggleBlocks,
+  "|": () => toggleBar(cursor.at, "A"),
+  "=": () => toggleBar(cursor.at, "D"),
+  "*": () => toggleCircles(marked()),
+  "+": askRebus,
+  " ": turn,
+};
+
+const KEYS = {
+  ArrowLeft: (shift) => step("A", -1, shift),
+  ArrowRight: (shift) => step("A", 1, shift),
+  ArrowUp: (shift) => step("D", -1, shift),
+  ArrowDown: (shift) => step("D", 1, shift),
+  Home: () => moveTo(cursor.slot?.cells[0] ?? cursor.at),
+  End: () => moveTo(cursor.slot?.cells.at(-1) ?? cursor.at),
+  Tab: (shift) => nextSlot(shift ? -1 : 1),
+  Backspace: backspace,
+  Delete: remove,
+  Insert: askRebus,
+  Enter: focusCandidates,
+  Escape: () => cancelJob() || (cursor.anchor ? moveTo(cursor.at) : $("fill").focus()),
+  "Ctrl+Backspace": () => erase(target()),
+  "Ctrl+a": () => moveTo([Infinity, Infinity], { anchor: [0, 0] }),
+  "Ctrl+l": () => toggleLock(target()),
+};
+
+const ANYWHERE = {
+  "Ctrl+z": (shift) => (shift ? redo() : undo()),
+  "Ctrl+y": redo,
+  "Ctrl+s": save,
+  "Ctrl+Enter": () => $("fill").click(),
+  Escape: () => cancelJob() || focusGrid(),
+};
+
+function press(event) {
+  if (event.isComposing || event.altKey || !event.key || document.querySelector("dialog[open]")) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const name = event.ctrlKey || event.metaKey ? `Ctrl+${key}` : key;
+  const inGrid = event.target === $("keys") || event.target === document.body;
+  const inText = !inGrid && event.target.matches("input, textarea");
+  if (event.target === document.body) focusGrid();
+  if (inText && ["Ctrl+z", "Ctrl+y"].includes(name)) return;
+  const command = (inGrid && KEYS[name]) || ANYWHERE[name];
+  if (!command) return;
+  event.preventDefault();
+  command(event.shiftKey);
+}
+
+function takeText(event) {
+  const text = $("keys").value;
+  if (event.isComposing || !text) return;
+  $("keys").value = "";
+  if (Object.hasOwn(SYMBOLS, text)) SYMBOLS[text]();
+  else typeLetters(text);
+}
+
+export function startKeys(work) {
+  alphabet = work.alphabet;
+  document.addEventListener("keydown", press);
+  $("keys").addEventListener("input", takeText);
+  $("keys").addEventListener("compositionend", takeText);
+  $("rebus-dialog").querySelector("form").onsubmit = () => void write([[cursor.at, foldText($("rebus").value)]]);
+  $("help").onclick = () => $("help-dialog").showModal();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", focusGrid);
+}

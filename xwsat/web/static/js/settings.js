@@ -1,0 +1,41 @@
+// The puzzle's title and credits, and the rules about words.
+
+import { get } from "./api.js";
+import { $, complain, counted, make, setValue } from "./dom.js";
+import { ban } from "./edits.js";
+import { change, on, store } from "./store.js";
+
+const MOST_SHOWN = 300;
+
+const texts = [...document.querySelectorAll("[data-text]")];
+
+function bannedChip(word) {
+  const onclick = () => change(({ rules }) => (rules.banned = rules.banned.filter((each) => each !== word)));
+  return make("button", { onclick, title: `Allow ${word} again` }, `${word} ×`);
+}
+
+function refresh() {
+  const { doc } = store;
+  const { banned } = doc.rules;
+  for (const field of texts) setValue(field, doc[field.dataset.text]);
+  document.title = doc.title ? `${doc.title} · xwsat` : "xwsat";
+  setValue($("min-score"), doc.rules.min_score);
+  $("allow-repeats").checked = doc.rules.allow_repeats;
+  $("banned").replaceChildren(...banned.slice(0, MOST_SHOWN).map(bannedChip));
+  if (banned.length > MOST_SHOWN) $("banned").append(make("span", {}, `and ${banned.length - MOST_SHOWN} more`));
+}
+
+async function banTyped({ target: field }) {
+  if (!field.value.trim()) return;
+  ban((await get("fold", { text: field.value })).word);
+  field.value = "";
+}
+
+export function startSettings({ words }) {
+  $("list-size").textContent = `The list has ${counted(words, "word")}.`;
+  for (const field of texts) field.oninput = () => change((doc) => (doc[field.dataset.text] = field.value), field);
+  $("min-score").onchange = ({ target }) => change(({ rules }) => (rules.min_score = target.valueAsNumber || 0));
+  $("allow-repeats").onchange = ({ target }) => change(({ rules }) => (rules.allow_repeats = target.checked));
+  $("ban-word").onchange = (event) => banTyped(event).catch(complain);
+  on("doc", refresh);
+}

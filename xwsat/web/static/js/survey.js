@@ -1,0 +1,110 @@
+// Keeps asking whether the grid can be filled, and shows the conflict and its repairs when it cannot.
+
+import { Latest, runJob } from "./api.js";
+import { lay, preview } from "./board.js";
+import { $, capital, focusGrid, make, whilePointed } from "./dom.js";
+import { takeCells } from "./edits.js";
+import { busy, fill } from "./jobs.js";
+import { change, on, store } from "./store.js";
+
+const DELAY_MS = 60;
+const LARGEST_OPEN = 7; // a larger grid with no blocks is about to be given some, so its verdict is only noise
+const VERDICTS = {
+  searching: "Looking for a fill…",
+  fillable: "This grid can be filled.",
+  full: "The grid is full.",
+  unfillable: "This grid cannot be filled.",
+  unknown: "Undecided after a minute. Fill searches for longer.",
+  blank: "Draw some blocks, or choose a pattern under New.",
+  paused: "Not yet known whether this grid can be filled.",
+};
+
+const latest = new Latest();
+let found = null; // the cells of a fill
+let finished = null; // the stamp whose survey ran to its end
+
+function say(state, text = VERDICTS[state]) {
+  $("verdict").dataset.state = state;
+  $("verdict-text").textContent = text;
+  $("verdict-fill").hidden = state !== "fillable";
+  $("conflict").hidden = state !== "unfillable";
+}
+
+function offer(text, onclick, cells) {
+  const button = make("button", {}, text);
+  button.onclick = () => {
+    onclick();
+    focusGrid();
+  };
+  $("repairs").append(whilePointed(button, () => preview(cells), () => preview(null)));
+}
+
+function offerRepair({ repair, unlocks, cells, rules, fill: filled }) {
+  const apply = () => change((doc) => Object.assign(doc, structuredClone({ cells, rules })));
+  offer(unlocks ? `${repair} (locked)` : repair, apply, filled);
+}
+
+function showVerdict({ status, cells }) {
+  const white = store.doc.cells.flat().filter((cell) => !cell.block);
+  found = cells;
+  if (status === "filled") {
+    const same = cells.flat().filter((cell) => !cell.block).every((cell, index) => cell.letters === white[index].letters);
+    return say(same ? "full" : "fillable");
+  }
+  say(status);
+  $("reason").textContent = "Looking for the reason…";
+  $("repairs").replaceChildren();
+  if (white.some((cell) => cell.pencil)) offer("try other pencil letters, changing as few as possible", fill);
+}
+
+function take(event) {
+  if (event.progress) say("searching", `${capital(event.progress)}…`);
+  if (event.letters) {
+    say("searching");
+    lay({ letters: new Map(event.letters.map(([r, c, letters]) => [String([r, c]), letters])) });
+  }
+  if (event.status) showVerdict(event);
+  if (event.conflict) {
+    $("reason").textContent = `${capital(event.conflict)}.`;
+    lay({ conflict: event.entries, blamed: event.blamed });
+  }
+  if (event.repair) offerRepair(event);
+}
+
+function survey() {
+  if (finished === store.stamp) return;
+  const { cells } = store.doc;
+  const drawn = cells.flat().some((cell) => cell.block || cell.bar_right || cell.bar_below);
+  if (!drawn && Math.min(cells.length, cells[0].length) > LARGEST_OPEN) {
+    latest.stop();
+    lay({ letters: new Map() });
+    return say("blank");
+  }
+  if (busy()) {
+    latest.stop();
+    if ($("verdict").dataset.state === "searching") say("paused");
+    return;
+  }
+  say("searching");
+  latest.start(DELAY_MS, async (signal) => {
+    try {
+      await runJob("survey", { document: store.doc }, signal, take);
+      finished = store.stamp;
+    } catch (error) {
+      if (signal.aborted) return;
+      say("error", capital(error.message));
+      lay({ letters: new Map(), conflict: [], blamed: [] });
+    }
+  });
+}
+
+whilePointed($("verdict-fill"), () => preview(found), () => preview(null));
+$("verdict-fill").onclick = () => {
+  takeCells(found);
+  focusGrid();
+};
+on("grid", () => {
+  finished = null;
+  say("searching");
+});
+on("grid busy online", survey);
