@@ -9,7 +9,7 @@ from xwsat.formats import MAX_PUZZLE_BYTES
 MAX_BODY = 4 << 20
 _LARGER = {"/api/open": MAX_PUZZLE_BYTES}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",

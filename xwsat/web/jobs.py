@@ -50,10 +50,10 @@ class Request(Strict):
 
     document: Document
     slot: str = Field("", max_length=20)
-    selection: list[Position] = []
+    selection: tuple[Position, ...] = ()
     pattern: str = Field("", max_length=200)
     limit: int = Field(50, ge=1, le=2000)
-    settled: list[str] = []  # candidates whose marks the page has already
+    settled: frozenset[str] = frozenset()  # candidates whose marks the page has already
     seed: int = Field(0, ge=0, le=2**31)
     size: tuple[Side, Side] = (15, 15)
     library: bool = False
@@ -104,8 +104,7 @@ def _candidates(job: Job) -> None:
         fixed=bool(problem.grid.typed(job.slot)),
     )
     draft = job.draft.loosened(job.slot) if job.draft.grid.typed(job.slot) else job.draft
-    settled = set(request.settled)
-    unsettled = [each for each in listing.candidates if each.word not in settled]
+    unsettled = [each for each in listing.candidates if each.word not in request.settled]
     for word, found in outlook.marks(job.slot, unsettled, job.settings, Watch(BACKGROUND_SECONDS)):
         job.send(mark=word, cells=found and cells_of(draft.with_grid(found.grid)))
 

@@ -26,7 +26,7 @@ USUAL_PORT = 8015
 
 
 class _Stream(Response):
-    """Ends as soon as the page hangs up, even while there is nothing to send. That is how a job is cancelled."""
+    """The page cancels a job by hanging up. This notices at once, even with nothing to send."""
 
     def __init__(self, lines: AsyncGenerator[bytes, None]) -> None:
         super().__init__()

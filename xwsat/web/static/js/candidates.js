@@ -6,7 +6,7 @@ import { cursor } from "./cursor.js";
 import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
 import { ban, spread, takeCells, write } from "./edits.js";
 import { banEntry, busy, mend } from "./jobs.js";
-import { cellAt, patternOf, wordOf } from "./slots.js";
+import { cellAt, isBlank, patternOf, wordOf } from "./slots.js";
 import { on, store } from "./store.js";
 import { showTab } from "./tabs.js";
 
@@ -99,7 +99,7 @@ function take(slot, event) {
     const row = rows.get(event.mark);
     known.get(slot.id).set(event.mark, event.cells);
     setMark(row, event.cells ? "fillable" : "dead");
-    if (event.cells && row.matches(":hover, :focus-within")) preview(event.cells);
+    if (event.cells && row.classList.contains("pointed")) preview(event.cells);
   }
 }
 
@@ -111,7 +111,7 @@ function ask() {
   $("slot-name").textContent = slot?.name ?? "No entry";
   $("slot-pattern").textContent = slot ? `${patternOf(store.doc.cells, slot)} (${slot.cells.length})` : "";
   if (!slot) return list(slot, "Click a cell of an entry to see its words.");
-  if ($("words").hidden || busy()) return;
+  if ($("words").hidden || busy() || isBlank(store.doc.cells)) return;
   if (!known.has(slot.id)) known.set(slot.id, new Map());
   const request = { document: store.doc, slot: slot.id, limit, pattern: $("filter").value, settled: [...known.get(slot.id).keys()] };
   latest.start(DELAY_MS, (signal) =>

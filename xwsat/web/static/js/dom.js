@@ -34,8 +34,14 @@ export function complain(error) {
 
 /** Calls `enter` while the pointer or the focus is on the element, and `leave` after. */
 export function whilePointed(element, enter, leave) {
-  for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, enter);
-  for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, leave);
+  const point = (pointed) => () => {
+    if (pointed === element.classList.contains("pointed")) return;
+    element.classList.toggle("pointed", pointed);
+    (pointed ? enter : leave)();
+  };
+  // Not pointerenter, which also comes when a new element appears under a pointer at rest.
+  for (const type of ["pointermove", "focusin"]) element.addEventListener(type, point(true));
+  for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, point(false));
   return element;
 }
 

@@ -7,6 +7,12 @@ export const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
 export const cellAt = (cells, [r, c]) => cells[r]?.[c];
 export const positions = (cells) => cells.flatMap((row, r) => row.map((_, c) => [r, c]));
 
+const LARGEST_SQUARE = 7;
+
+/** Whether the grid is yet to be drawn. An empty one that is small enough is meant as it is. */
+export const isBlank = (cells) =>
+  Math.min(cells.length, cells[0].length) > LARGEST_SQUARE && cells.flat().every((cell) => !Object.keys(cell).length);
+
 export function findSlots(cells) {
   const joined = ([r, c], direction) => {
     const [here, next] = [cells[r]?.[c], cells[r + STEPS[direction][0]]?.[c + STEPS[direction][1]]];

@@ -4,8 +4,9 @@ import { get } from "./api.js";
 import { goToSlot } from "./cursor.js";
 import { $, complain, counted, make } from "./dom.js";
 import { seed, startJob } from "./jobs.js";
-import { findSlots, symmetryFits } from "./slots.js";
-import { change, replace, store } from "./store.js";
+import { findSlots, isBlank, symmetryFits } from "./slots.js";
+import { change, on, replace, store } from "./store.js";
+import { showTab } from "./tabs.js";
 import { useBlocks } from "./tools.js";
 
 let library = null;
@@ -45,7 +46,11 @@ function thumbnail([name, { cells, style, symmetry }]) {
     }),
   );
   const onclick = () => startAfresh(cells, { style, symmetry });
-  return make("button", { onclick, title: name, ariaLabel: name }, canvas, counted(findSlots(cells).length, "word"));
+  const slots = findSlots(cells);
+  const lengths = slots.filter((slot) => slot.direction === "A").map((slot) => slot.cells.length);
+  const longest = lengths.sort((a, b) => b - a).slice(0, 4);
+  const title = `${name}: its longest across entries have ${longest.join(", ")} letters`;
+  return make("button", { onclick, title }, canvas, counted(slots.length, "word"), make("div", {}, longest.join(" · ")));
 }
 
 async function showLibrary() {
@@ -53,7 +58,13 @@ async function showLibrary() {
   $("library").replaceChildren(...library.filter(([, { style }]) => style === $("new-style").value).map(thumbnail));
 }
 
-$("new").onclick = () => {
+$("welcome-draw").onclick = () => useBlocks(true);
+$("welcome-theme").onclick = () => {
+  showTab("theme");
+  $("theme-text").focus();
+};
+on("grid", () => ($("welcome").hidden = !isBlank(store.doc.cells)));
+$("new").onclick = $("welcome-library").onclick = () => {
   $("new-rows").value = store.doc.cells.length;
   $("new-columns").value = store.doc.cells[0].length;
   $("new-style").value = store.doc.style;

@@ -5,17 +5,17 @@ import { lay, preview } from "./board.js";
 import { $, capital, focusGrid, make, whilePointed } from "./dom.js";
 import { takeCells } from "./edits.js";
 import { busy, fill } from "./jobs.js";
+import { isBlank } from "./slots.js";
 import { change, on, store } from "./store.js";
 
 const DELAY_MS = 60;
-const LARGEST_OPEN = 7; // a larger grid with no blocks is about to be given some, so its verdict is only noise
 const VERDICTS = {
   searching: "Looking for a fill…",
   fillable: "This grid can be filled.",
   full: "The grid is full.",
   unfillable: "This grid cannot be filled.",
   unknown: "Undecided after a minute. Fill searches for longer.",
-  blank: "Draw some blocks, or choose a pattern under New.",
+  blank: "The grid has no blocks yet.",
   paused: "Not yet known whether this grid can be filled.",
 };
 
@@ -73,9 +73,7 @@ function take(event) {
 
 function survey() {
   if (finished === store.stamp) return;
-  const { cells } = store.doc;
-  const drawn = cells.flat().some((cell) => cell.block || cell.bar_right || cell.bar_below);
-  if (!drawn && Math.min(cells.length, cells[0].length) > LARGEST_OPEN) {
+  if (isBlank(store.doc.cells)) {
     latest.stop();
     lay({ letters: new Map() });
     return say("blank");

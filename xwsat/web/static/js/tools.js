@@ -59,8 +59,8 @@ function refresh() {
 }
 
 export function startTools({ symmetries }) {
-  const name = (symmetry) => (symmetry === "none" ? "No symmetry" : `${capital(symmetry)} symmetry`);
-  $("symmetry").append(...symmetries.map((value) => make("option", { value }, name(value))));
+  const name = (symmetry) => (symmetry === "none" ? "No symmetry" : capital(symmetry));
+  $("symmetry").firstChild.append(...symmetries.map((value) => make("option", { value }, name(value))));
   $("symmetry").onchange = ({ target: { value } }) => change((doc) => (doc.symmetry = value));
   const commands = {
     "tool-letters": () => useBlocks(false),
