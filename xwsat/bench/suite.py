@@ -52,7 +52,7 @@ class Suite:
     seeds: Sequence[int] = (0,)
     limits: Limits = field(default_factory=Limits)
     data: Path = Path()  # where the paths of grids and lists start
-    folder: Path = Path()  # and those of recipes and programs
+    source: Path | None = None  # the file that names the entrants; recipes and programs are beside it
 
     def __post_init__(self) -> None:
         check_choice("task", self.task, TASKS)
@@ -91,7 +91,7 @@ def _suite(keys: dict[str, Any], path: Path) -> Suite:
         groups=[_group(each) for each in top.take_list("instances", dict)],
         entrants=top.take_list("entrants", dict),
         data=path.parent,
-        folder=path.parent,
+        source=path,
     )
     top.finish()
     if not suite.groups:
@@ -127,8 +127,12 @@ def _group(keys: dict[str, Any]) -> Group:
 def entrants_of(suite: Suite) -> list[Entrant]:
     """With none named: `auto`, and every recipe."""
     tables = suite.entrants or [{"backend": "auto"}, {"encoding": recipe_names()}]
-    entrants = [each for keys in tables for each in _entrants(keys, suite.folder)]
-    _check_names([each.name for each in entrants], "entrants", "give one of them another name")
+    folder = suite.source.parent if suite.source else Path()
+    try:
+        entrants = [each for keys in tables for each in _entrants(keys, folder)]
+        _check_names([each.name for each in entrants], "entrants", "a suite file can give each a name")
+    except InputError as error:
+        raise InputError(f"{suite.source}: {error}" if suite.source else str(error)) from None
     return entrants
 
 

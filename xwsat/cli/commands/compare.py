@@ -178,7 +178,7 @@ def _suite(sources: tuple[str, ...], entrants: Tables, changes: dict[str, Any]) 
     if lexicon := {key: changes.pop(key) for key in ("words", "min_score") if key in changes}:
         changes["groups"] = [replace(group, answer=None, **lexicon) for group in suite.groups]
     if entrants:
-        changes |= {"entrants": entrants, "folder": Path()}
+        changes |= {"entrants": entrants, "source": None}
     limits = {key: changes.pop(key) for key in vars(suite.limits) if key in changes}
     return replace(suite, limits=replace(suite.limits, **limits), **changes)
 

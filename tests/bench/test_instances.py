@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+
+from xwsat import files
+from xwsat.bench.suite import entrants_of, instances_of, read_suite
+from xwsat.formats.grid_text import parse_grid
+from xwsat.formats.problem import read_problem
+from xwsat.oracle.verifier import verify
+from xwsat.search.settings import Settings
+from xwsat.tasks.count import count
+from xwsat.tasks.fill import fill
+
+FOLDER = files.shipped("instances")
+NAMES = sorted(f"{path.parent.name}/{path.stem}" for path in FOLDER.glob("*/*.toml"))
+QUICK = {
+    "american/7x7-few-words": None,
+    "american/7x7-stair": None,
+    "american/15x15": None,
+    "lattice/11x11-few-words": None,
+    "dense/5x5-few-words": None,
+    "theme/7x7-3-birds": "lattice",
+    "theme/9x9-6-birds": "lattice",
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_instance_has_an_answer_that_outlives_the_built_in_list(name):
+    stored = read_problem(FOLDER / f"{name}.toml")
+    assert stored.title and stored.answer.how
+    assert f"`{name}`" in (FOLDER / "README.md").read_text()
+    if stored.word_lists == ("builtin",):
+        assert name in QUICK and stored.answer.status == "filled" and stored.answer.count is None
+    elif stored.answer.status == "filled":
+        shown = parse_grid(stored.answer.how.partition("This is a fill:\n")[2])
+        assert verify(stored.problem, shown) == []
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_a_quick_instance_gets_its_known_answer(name):
+    stored = read_problem(FOLDER / f"{name}.toml")
+    assert fill(stored.problem, Settings(jobs=1, encoding=QUICK[name])).status == stored.answer.status
+
+
+def test_the_known_count():
+    stored = read_problem(FOLDER / "dense/4x4.toml")
+    assert count(stored.problem, Settings(jobs=1)).count == stored.answer.count
+
+
+@pytest.mark.parametrize(("name", "minutes"), [("quick", 1.1), ("encodings", 5)])
+def test_a_shipped_suite_has_every_family_and_fits_its_time_on_two_cores(name, minutes):
+    suite = read_suite(FOLDER / f"{name}.toml")
+    instances = instances_of(suite)
+    assert {each.family for each in instances} == {"american", "lattice", "theme", "dense"}
+    assert {each.answer.status for each in instances} == {"filled", "unfillable"}
+    field = len(entrants_of(suite)) if suite.entrants else 11  # a user's new recipe must not fail this
+    assert len(instances) * field * suite.limits.timeout / 2 <= 60 * minutes
+
+
+def test_the_suites_for_outside_data_can_be_read():
+    suites = [read_suite(path) for path in (FOLDER.parent / "tools/suites").glob("*.toml")]
+    assert suites
+    for suite in suites:
+        assert entrants_of(replace(suite, entrants=[each for each in suite.entrants if "peer" not in each]))
