@@ -4,6 +4,8 @@ It branches on the variable with the least sum, over its values, of the product 
 that value (the rule of Orca, by John Hawksley), divided by how often those tables have failed.
 """
 
+import math
+
 from xwsat.search.split.kernels.consistency import count_values, propagate, restrict, undo
 from xwsat.search.split.kernels.jit import kernel, lowest
 from xwsat.search.split.kernels.messages import believe, refresh
@@ -28,7 +30,6 @@ from xwsat.search.split.memory import (
     MODE,
     NODES,
     PAUSED,
-    POWER,
     PROVING,
     REST,
     ROOT_SHARE,
@@ -82,9 +83,8 @@ def _work(m: Memory, variable: int) -> float:
     _products(m, variable)
     work = 0.0
     for value in range(m.width):
-        if m.shares[m.registers[DEPTH] * m.width + value]:
-            work += m.shares[m.registers[DEPTH] * m.width + value] ** m.reals[POWER]
-    work **= 1 / m.reals[POWER]
+        work += math.sqrt(m.shares[m.registers[DEPTH] * m.width + value])
+    work *= work
     m.overlaps[variable] = work / _pairs(m, variable)
     return work / _urgency(m, variable)
 

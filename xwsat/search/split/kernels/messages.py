@@ -1,7 +1,9 @@
 """Belief propagation over the live rows, as in `search/belief.py`, kept up to date as the search moves."""
 
+import math
+
 from xwsat.search.split.kernels.jit import kernel, lowest
-from xwsat.search.split.memory import COUNT, FLOOR, LIMIT, NOISE, RANDOM, SAMPLE, SEEN, STALE, STEPS, Memory
+from xwsat.search.split.memory import COUNT, FAR, FLOOR, LIMIT, NOISE, RANDOM, SAMPLE, SEEN, STALE, STEPS, Memory
 
 
 @kernel
@@ -67,7 +69,7 @@ def refresh(m: Memory, variable: int) -> None:
     m.registers[STEPS] += 2 * m.table_count
     for table in range(m.table_count):
         count, heard = m.state[m.tables[table].head + COUNT], m.heard[table]
-        if count > 1 and max(count, heard) > m.reals[STALE] * min(count, heard):
+        if 1 < count < m.registers[FAR] and max(count, heard) > m.reals[STALE] * min(count, heard):
             send(m, table)
         elif count == 1:
             m.heard[table] = 1
@@ -83,8 +85,8 @@ def believe(m: Memory, variable: int, into: int) -> None:
         belief = float(m.state[variable] >> value & 1)
         for at in range(m.edge_starts[variable], m.edge_starts[variable + 1]):
             belief *= m.messages[m.edges[at] * m.width + value]
-        chance = _random(m) / 0x1000000
-        belief *= 1 + m.reals[NOISE] * chance * chance
+        if belief:  # with NOISE at 1, each value comes first as often as it is believed in
+            belief *= (-math.log((_random(m) + 0.5) / 0x1000000)) ** -m.reals[NOISE]
         m.shares[into + value] = belief
         most = max(most, belief)
     for value in range(m.width):
