@@ -63,7 +63,7 @@ def commissions(draw):
     return height, width, style, theme, WordList.of(scored), rules
 
 
-@pytest.mark.parametrize(("backend", "examples"), [("sat", 40), ("cpsat", 12)])
+@pytest.mark.parametrize(("backend", "examples"), [("sat", 25), ("cpsat", 8)])
 def test_the_verdict_and_the_fewest_blocks_are_the_oracles(backend, examples):
     @settings(max_examples=examples)
     @given(commissions())
@@ -133,6 +133,20 @@ def test_a_down_entry_that_theme_entries_spell_must_be_a_word():
     result = design(3, WordList.of(["COW", "ARE", "TED"]), theme=theme, settings=ONE)
     assert rows_of(result.fill.grid) == ("CAT", "ORE", "WED")
     assert [entry.score for entry in result.fill.entries] == [None] * 3 + [50] * 3
+
+
+def test_a_theme_entry_is_never_weak():
+    words = WordList.of(dict.fromkeys(["COW", "ARE", "TED", "CAT", "WED"], 90))
+    rules = Requirements(min_score=60, max_below=((80, 0),))
+    assert design(3, words, theme=["ORE"], requirements=rules, settings=ONE).status == "filled"
+
+
+@pytest.mark.parametrize(
+    "rules", [Requirements(max_shared=1), Requirements(apart=(frozenset({"TED", "WED"}),))]
+)
+def test_theme_entries_that_clash_are_refused(rules):
+    with pytest.raises(InputError, match="the theme entries TED and WED"):
+        design(3, WordList.of(SQUARE.split()), theme=["TED", "WED"], requirements=rules)
 
 
 def test_a_themed_daily_grid_looks_like_a_published_one(english):

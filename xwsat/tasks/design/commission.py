@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import combinations
 
 from xwsat.compiler.pattern import Pattern
 from xwsat.errors import InputError, warn
@@ -21,7 +23,7 @@ class Commission:
     width: int
     style: Style
     theme: tuple[str, ...]
-    words: WordList  # with the theme entries, scored so that they may be used
+    words: WordList  # with the theme entries, scored so that no floor bars them and none is weak
     requirements: Requirements
 
     @classmethod
@@ -59,12 +61,13 @@ class Commission:
                 )
             if entry in requirements.banned:
                 raise InputError(f"the theme entry {entry} is banned")
+        _check_pairs(entries, requirements)
         for entry in style.unpaired(entries, height, width) if style.pairs_across else ():
             warn(
                 f"the theme entry {entry} ({len(entry)} letters) can have neither a partner of its length "
                 "nor a place in the centre, so an ordinary entry will lie opposite it"
             )
-        floor = max(DEFAULT_SCORE, requirements.min_score)
+        floor = max(DEFAULT_SCORE, requirements.min_score, *(weak for weak, _ in requirements.max_below))
         scores = {entry: max(floor, words.score(entry) or 0) for entry in entries}
         return cls(height, width, style, entries, words.with_words(scores), replace(requirements, theme=()))
 
@@ -80,6 +83,19 @@ class Commission:
             min_score=rules.min_score, banned=rules.banned, allow_repeats=rules.allow_repeats
         )
         return replace(self.problem(pattern), requirements=local)
+
+
+def _check_pairs(theme: tuple[str, ...], rules: Requirements) -> None:
+    """Two theme entries that clash would have every pattern refuted, one at a time."""
+    for one, other in combinations(theme, 2):
+        if any({one, other} <= group for group in rules.apart):
+            raise InputError(f"the theme entries {one} and {other} are to be kept apart")
+        shared = SequenceMatcher(None, one, other, autojunk=False).find_longest_match().size
+        if rules.max_shared is not None and shared > rules.max_shared:
+            raise InputError(
+                f"the theme entries {one} and {other} share {shared} letters in a row, "
+                f"and the limit is {rules.max_shared}"
+            )
 
 
 def _folded(entry: str) -> str:
