@@ -1,8 +1,8 @@
 """Fit the most theme words, in the best of some grids."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Grid
@@ -17,7 +17,8 @@ from xwsat.tasks.result import Result, status_of
 from xwsat.watch import Watch
 
 TOP = 10
-FIRST_SECONDS = 3.0  # for each grid in the first round; a good fill from any of them makes the rest easier
+# A round gives each grid an equal share of the time that is left, within these limits. The upper one grows.
+LEAST_SECONDS, FIRST_SECONDS = 3.0, 15.0
 GROWTH = 4
 
 
@@ -50,21 +51,25 @@ def fit_theme(
     if not requirements.theme:
         raise InputError("the theme has no words")
     ranked = rank_grids({"grid": grids} if isinstance(grids, Grid) else grids, words, requirements)
-    contest = _Contest(ranked, top, settings or Settings(), on_fill)
-    watch, seconds = watch or Watch(), FIRST_SECONDS
+    contest = _Contest(_in_turns(ranked), top, settings or Settings(), on_fill)
+    watch, most = watch or Watch(), FIRST_SECONDS
     while contest.open() and not watch.expired:
         done: set[str] = set()
         while (waiting := [each for each in contest.open() if each.name not in done]) and not watch.expired:
-            alone = len(contest.open()) == 1
-            contest.search(
-                waiting[0],
-                watch.within(
-                    math.inf if alone else min(seconds, max(watch.remaining / len(waiting), FIRST_SECONDS))
-                ),
-            )
+            seconds = min(most, max(watch.remaining / len(waiting), LEAST_SECONDS))
+            contest.search(waiting[0], watch if len(contest.open()) == 1 else watch.within(seconds))
             done.add(waiting[0].name)
-        seconds *= GROWTH
+        most *= GROWTH
     return contest.result()
+
+
+def _in_turns(ranked: list[Candidate]) -> list[Candidate]:
+    """Lattices and well-checked grids by turns: the latter have higher bounds, and miss them by more."""
+    kinds: tuple[list[Candidate], list[Candidate]] = [], []
+    for each in ranked:
+        cells = [at for slot in each.problem.grid.slots for at in slot.cells]
+        kinds[len(cells) > 1.75 * len(set(cells))].append(each)
+    return [each for pair in zip_longest(*kinds) for each in pair if each]
 
 
 class _Contest:

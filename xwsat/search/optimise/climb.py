@@ -5,14 +5,16 @@ from xwsat.search.effort import solver_effort
 from xwsat.search.optimise.state import Method, State
 from xwsat.search.settings import Settings
 from xwsat.solvers import open_session
+from xwsat.solvers.abilities import abilities
 
-FIRST_CONFLICTS = 2000
+CONFLICTS = 3000
 
 
 def climb(state: State, domains: Domains, least: int, settings: Settings) -> Method:
     """Ends once no solution within `domains` reaches both `least` and the state's goal."""
     session = open_session(state.model, domains, settings.recipe, seed=settings.seed)
-    asked, conflicts, spent = None, FIRST_CONFLICTS, 0.0
+    starts_afresh = settings.recipe.backend == "cpsat" or not abilities(settings.recipe).incremental
+    asked, conflicts, spent = None, CONFLICTS, 0.0
     while True:
         if asked != (goal := max(least, state.goal)):
             session.add(state.reaching(asked := goal))
@@ -21,7 +23,7 @@ def climb(state: State, domains: Domains, least: int, settings: Settings) -> Met
             return
         if verdict:
             state.offer(session.solution)
-        else:
-            conflicts += conflicts // 2  # a solver that is not incremental starts again at each call
+        elif starts_afresh:
+            conflicts *= 2
         before, spent = spent, solver_effort(session.stats)
         yield max(spent - before, 0.001)

@@ -19,7 +19,11 @@ from xwsat.search.settings import Settings
 
 TURN = 0.15
 RARE = 0.05  # a term counts rows if no more than this share of them weigh anything
+LOOSE = 0.25  # the share of uncrossed columns from which a model counts as loosely crossed
+MOST_SOLVERS = 4  # each holds the whole model
+SOLVERS_START = 3.0  # their effort before any goes to the neighbourhoods
 PATIENCE_A_TABLE = 0.03  # the effort without a gain after which the neighbourhoods have stalled
+SMALL_TABLES = 10
 PAYING, STALLED = 5.0, 0.2  # their share of the effort until then, and after, when a proof's is 1
 
 
@@ -31,12 +35,13 @@ class _Running:
 
 
 class Methods:
-    """One worker's methods. The first worker has the proof, and all of them look for better solutions."""
+    """One worker's methods. All workers look for better solutions, and the first also for the proof."""
 
     def __init__(self, state: State, index: int) -> None:
         self.state, self._index = state, index
         self._random = np.random.default_rng([state.settings.seed, index])
         self._tried = self._gained = 0.0  # the neighbourhoods' effort in all, and at their last gain
+        self._solver_leads = False
 
     def turn(self, goal: int, bound: int, best: Solution | None) -> Iterator[Solution | int | None]:
         """Each better solution and lower bound; and last, None if this worker has no more to do."""
@@ -60,7 +65,10 @@ class Methods:
         self._tried += effort
         if gained:
             self._gained = self._tried
-        return STALLED if self._stall > 1 else PAYING
+        if self._solver_leads:
+            return STALLED
+        # The larger the model, the less hope there is of a proof.
+        return PAYING if self._stall < 1 else STALLED * max(1, len(self.state.model.tables) / SMALL_TABLES)
 
     @property
     def _stall(self) -> float:
@@ -74,14 +82,20 @@ class Methods:
         if ladder := Ladder.of(model):
             return [_Running(ladder.search(state, self._random))]
         domains, counting, running = model.domains(), _counts(model), []
-        if not self._index:
+        # Here the solver beats the neighbourhoods even at finding solutions, so each worker has one.
+        self._solver_leads = counting and _loosely_crossed(model) and self._index < MOST_SOLVERS
+        if self._solver_leads:
+            running.append(_Running(self._climb(domains)))
+        elif not self._index:
             if branches := recipe.split and not counting:
                 running.append(_Running(self._branch(domains)))
             if not branches or _has_side_constraints(model):
-                running.append(_Running(self._climb(domains), _wait(model, domains) * recipe.shortlist))
+                cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
+                # The whole model is encoded once the other methods have had as long as that takes.
+                running.append(_Running(self._climb(domains), cells * SECONDS_PER_CLAUSE))
         if recipe.shortlist and model.tables and not wiped_out(domains):
             steps = neighbourhoods(state, domains, self._random, counting=counting)
-            running.append(_Running(steps, 1e-9, proves=False))
+            running.append(_Running(steps, SOLVERS_START if self._solver_leads else 1e-9, proves=False))
         return running
 
     def _branch(self, domains: Domains) -> Method:
@@ -93,8 +107,11 @@ class Methods:
 
     def _climb(self, domains: Domains) -> Method:
         state = self.state
+        settings = replace(state.settings, seed=state.settings.seed + self._index)
+        if settings.encoding is None and settings.backend != "cpsat" and _loosely_crossed(state.model):
+            settings = replace(settings, encoding="lattice")  # it refutes a bound many times sooner
         if not wiped_out(domains) and not wiped_out(domains := arc_consistent(state.model, domains)):
-            yield from climb(state, domains, state.goal, _for_whole(state.model, state.settings))
+            yield from climb(state, domains, state.goal, settings)
         state.refute(state.goal)
 
 
@@ -121,19 +138,7 @@ def _has_side_constraints(model: Model) -> bool:
     )
 
 
-def _crossed_share(model: Model) -> float:
+def _loosely_crossed(model: Model) -> bool:
+    """Whether a good part of the tables' columns are variables that no other table has."""
     uses = np.bincount([variable for table in model.tables for variable in table.scope])
-    return float(uses[uses > 1].sum() / max(1, uses.sum()))
-
-
-def _for_whole(model: Model, settings: Settings) -> Settings:
-    """Where many variables are in one table only, prefix clauses on the others refute a bound far sooner."""
-    if settings.encoding is None and settings.backend != "cpsat" and _crossed_share(model) < 0.75:
-        return replace(settings, encoding="lattice")
-    return settings
-
-
-def _wait(model: Model, domains: Domains) -> float:
-    """The whole model goes to the solver once the other methods have had as long as encoding it takes."""
-    cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
-    return cells * _crossed_share(model) ** 6 * SECONDS_PER_CLAUSE
+    return bool(np.count_nonzero(uses == 1) > LOOSE * uses.sum())

@@ -10,98 +10,63 @@ import numpy as np
 
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
-from xwsat.search.optimise.branch import dive
+from xwsat.search.optimise.moves import Move, improve, plant, redraw
 from xwsat.search.optimise.piece import Piece
 from xwsat.search.optimise.state import Method, State
 from xwsat.search.portfolio import solve_here
-from xwsat.search.propagate import wiped_out
 
-EFFORT_A_TABLE = 0.01
 EFFORT_A_PIECE = 0.005
 MEMORY = 0.9  # how much of an arm's record is kept at each move
-SHARPEST = 4.0
 
 
 @dataclass
 class _Arm:
-    """A kind of move, and how well it has paid of late."""
+    """A move on so many tables, and how well it has paid of late."""
 
+    move: Move
     tables: int
-    exact: bool  # the best solution of the piece, rather than a likely one
     gain: float = 1.0
     effort: float = 0.05
 
 
 def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, *, counting: bool) -> Method:
-    """`counting` says that the sum has few values, so that the solver can be held to it."""
+    """`counting` says that the objective counts rare rows."""
     model, effort = state.model, 0.5
     while state.best is None:
-        outcome = solve_here(model, replace(state.settings, seed=_seed(random)), effort)
+        outcome = solve_here(model, replace(state.settings, seed=int(random.integers(2**31))), effort)
         if outcome.solutions:
             state.offer(outcome.solutions[0])
         elif outcome.exhausted:
-            state.refute(state.goal)
+            state.refute(state.goal)  # it has searched the whole model
         yield effort
         effort *= 2
-    places = _Places(model, domains, random)
-    if state.settings.recipe.split and not counting:
+    if counting:
+        arms = [_Arm(plant, size) for size in (6, 10, 16, 26)]
+    elif state.settings.recipe.split:
         # A likely solution is seldom a better one, but it can leave a local optimum.
-        arms = [*(_Arm(size, True) for size in (3, 6, 9, 13, 18)), _Arm(16, False, gain=0, effort=0.5)]
+        arms = [*(_Arm(improve, size) for size in (3, 6, 9, 13, 18)), _Arm(redraw, 16, gain=0, effort=0.5)]
     else:
-        arms = [_Arm(size, False) for size in (3, 6, 12, 24)]
-    current = state.best
+        arms = [_Arm(redraw, size) for size in (3, 6, 12, 24)]
+    places, current = _Places(model, domains, random, evenly=counting), state.best
     while True:
-        if state.value(state.best) > state.value(current):
-            current = state.best
+        if state.value(state.best) > (before := state.value(current)):
+            current, before = state.best, state.value(state.best)
         rates = np.array([(arm.gain + 0.02) / arm.effort for arm in arms])
         arm = arms[random.choice(len(arms), p=rates / rates.sum())]
         piece = Piece(model, domains, current, places.choose(current, arm.tables))
-        before = state.value(current)
-        if arm.exact:
-            found, effort = _best(
-                piece.model, state, before + 1 - piece.held, 2 * EFFORT_A_TABLE * arm.tables
-            )
-        else:
-            found, effort = _likely(piece.model, state, before - piece.held, random, counting)
-        effort += EFFORT_A_PIECE
+        found, effort = arm.move(piece, state.settings, random)
         # An equal solution is taken too: it has other neighbours.
         if found is not None and state.value(lifted := piece.lift(found)) >= before:
             state.offer(current := lifted)
         arm.gain = MEMORY * arm.gain + (1 - MEMORY) * math.log1p(state.value(current) - before)
-        arm.effort = MEMORY * arm.effort + (1 - MEMORY) * effort
-        yield effort
-
-
-def _seed(random: np.random.Generator) -> int:
-    return int(random.integers(2**31))
-
-
-def _best(piece: Model, state: State, goal: int, effort: float) -> tuple[Solution | None, float]:
-    inner, spent = State(piece, state.settings, goal, state.bound), 0.0
-    if wiped_out(domains := piece.domains()):
-        return None, 0
-    for step in dive(inner, domains):
-        if (spent := spent + step) > effort:
-            break
-    return inner.best, spent
-
-
-def _likely(
-    piece: Model, state: State, least: int, random: np.random.Generator, counting: bool
-) -> tuple[Solution | None, float]:
-    sharpness = SHARPEST ** random.random()
-    piece.priors = {row: prior * sharpness for row, prior in piece.priors.items()}
-    if counting:
-        piece.add(State(piece, state.settings, least, least).reaching(least + int(random.random() < 0.5)))
-    effort = EFFORT_A_TABLE * len(piece.tables) / 2
-    outcome = solve_here(piece, replace(state.settings, seed=_seed(random), split=False), effort)
-    return (outcome.solutions[0], effort) if outcome.solutions else (None, 2 * effort)
+        arm.effort = MEMORY * arm.effort + (1 - MEMORY) * (effort + EFFORT_A_PIECE)
+        yield effort + EFFORT_A_PIECE
 
 
 class _Places:
-    """Chooses neighbourhoods, most often where the solution falls furthest short."""
+    """Chooses neighbourhoods: `evenly`, or most often where the solution falls furthest short."""
 
-    def __init__(self, model: Model, domains: Domains, random: np.random.Generator) -> None:
+    def __init__(self, model: Model, domains: Domains, random: np.random.Generator, *, evenly: bool) -> None:
         self._tables, self._random = model.tables, random
         self._on: dict[int, list[int]] = {}
         for index, table in enumerate(self._tables):
@@ -111,7 +76,7 @@ class _Places:
         self._terms = [
             (term, int(term.weights[domains[term.variable]].max()))
             for term in model.objective
-            if term.variable in self._on
+            if term.variable in self._on and not evenly
         ]
 
     def choose(self, solution: Solution, size: int) -> set[int]:

@@ -62,7 +62,11 @@ class Piece:
                 self.model.add(Linear(tuple(terms), lower, upper, each.origin))
             else:
                 self._distinct(each)
-        self.model.objective, self.held = self._terms(whole.objective)  # `held` is the rest of the sum
+        self.model.objective = self._terms(whole.objective)[0]
+        # The given solution, as one of the piece.
+        self.solution = np.array(
+            [values.searchsorted(solution[each]) for each, values in self._values.items()]
+        )
 
     def lift(self, solution: Solution) -> Solution:
         """The whole model's solution that has this solution of the piece."""
