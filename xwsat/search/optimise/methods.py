@@ -23,6 +23,7 @@ LOOSE = 0.25  # the share of uncrossed columns from which a model counts as loos
 MOST_SOLVERS = 4  # each holds the whole model
 SOLVERS_START = 3.0  # their effort before any goes to the neighbourhoods
 PATIENCE_A_TABLE = 0.03  # the effort without a gain after which the neighbourhoods have stalled
+CLOSE = 5  # a gap to the bound that branch and bound soon closes
 SMALL_TABLES = 10
 PAYING, STALLED = 5.0, 0.2  # their share of the effort until then, and after, when a proof's is 1
 
@@ -41,7 +42,7 @@ class Methods:
         self.state, self._index = state, index
         self._random = np.random.default_rng([state.settings.seed, index])
         self._tried = self._gained = 0.0  # the neighbourhoods' effort in all, and at their last gain
-        self._solver_leads = False
+        self._solver_leads = self._branches = False
 
     def turn(self, goal: int, bound: int, best: Solution | None) -> Iterator[Solution | int | None]:
         """Each better solution and lower bound; and last, None if this worker has no more to do."""
@@ -65,7 +66,7 @@ class Methods:
         self._tried += effort
         if gained:
             self._gained = self._tried
-        if self._solver_leads:
+        if self._solver_leads or (self._branches and self.state.bound - self.state.goal < CLOSE):
             return STALLED
         # The larger the model, the less hope there is of a proof.
         return PAYING if self._stall < 1 else STALLED * max(1, len(self.state.model.tables) / SMALL_TABLES)
@@ -87,9 +88,10 @@ class Methods:
         if self._solver_leads:
             running.append(_Running(self._climb(domains)))
         elif not self._index:
-            if branches := recipe.split and not counting:
+            self._branches = recipe.split and not counting
+            if self._branches:
                 running.append(_Running(self._branch(domains)))
-            if not branches or _has_side_constraints(model):
+            if not self._branches or _has_side_constraints(model):
                 cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
                 # The whole model is encoded once the other methods have had as long as that takes.
                 running.append(_Running(self._climb(domains), cells * SECONDS_PER_CLAUSE))

@@ -1,4 +1,4 @@
-"""Three ways to solve a piece again. Each gives a solution of the piece, or none, and its effort."""
+"""Ways to solve a piece again. Each gives a solution of the piece, or none, and its effort."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,6 +37,16 @@ def redraw(piece: Piece, settings: Settings, random: np.random.Generator) -> tup
     sharpness = SHARPEST ** random.random()
     piece.model.priors = {row: prior * sharpness for row, prior in piece.model.priors.items()}
     return _solve(piece.model, settings, random)
+
+
+def level_up(piece: Piece, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
+    """A solution in which no term weighs less than a middling one does now, if it can weigh that much."""
+    model = piece.model
+    weights = [term.weights[piece.solution[term.variable]] for term in model.objective]
+    floor = np.quantile(weights or [0], random.uniform(0.1, 0.6), method="lower")
+    for term in model.objective:
+        model.require(Literal(term.variable, np.flatnonzero(term.weights >= min(floor, term.weights.max()))), HELD)
+    return _solve(model, settings, random, patience=3)
 
 
 def plant(piece: Piece, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
@@ -105,11 +115,11 @@ def _likeliest_first(
     return [rows[index] for index in np.argsort(-(odds + NOISE * random.gumbel(size=len(rows))))]
 
 
-def _solve(model: Model, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
+def _solve(
+    model: Model, settings: Settings, random: np.random.Generator, patience: float = 1
+) -> tuple[Solution | None, float]:
     effort = EFFORT_A_TABLE * len(model.tables)
-    outcome = solve_here(model, replace(settings, seed=int(random.integers(2**31))), effort)
-    return (
-        (outcome.solutions[0], effort)
-        if outcome.solutions
-        else (None, (0.3 if outcome.exhausted else 2) * effort)
-    )
+    outcome = solve_here(model, replace(settings, seed=int(random.integers(2**31))), patience * effort)
+    if outcome.solutions:
+        return outcome.solutions[0], effort
+    return None, effort * (0.3 if outcome.exhausted else 1 + patience)

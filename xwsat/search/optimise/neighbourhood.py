@@ -10,7 +10,7 @@ import numpy as np
 
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
-from xwsat.search.optimise.moves import Move, improve, plant, redraw
+from xwsat.search.optimise.moves import Move, improve, level_up, plant, redraw
 from xwsat.search.optimise.piece import Piece
 from xwsat.search.optimise.state import Method, State
 from xwsat.search.portfolio import solve_here
@@ -47,6 +47,8 @@ def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, 
         arms = [*(_Arm(improve, size) for size in (3, 6, 9, 13, 18)), _Arm(redraw, 16, gain=0, effort=0.5)]
     else:
         arms = [_Arm(redraw, size) for size in (3, 6, 12, 24)]
+    if not counting and {term.variable for term in model.objective} <= {table.row for table in model.tables}:
+        arms += [_Arm(level_up, size, effort=0.2) for size in (30, 80)]
     places, current = _Places(model, domains, random, evenly=counting), state.best
     while True:
         if state.value(state.best) > (before := state.value(current)):
