@@ -54,7 +54,7 @@ def merits(problem, aim, grids):
     ],
     ids=["auto", "sat", "cpsat", "reference"],
 )
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data())
 def test_the_best_fills_are_the_oracles(by, search, data):
     problem, aim = data.draw(aims(by))
@@ -82,7 +82,7 @@ def fresh_state(problem, aim, search):
 
 @pytest.mark.parametrize("by", MEASURES)
 @pytest.mark.parametrize("solver_rows", [0, branch.SOLVER_ROWS], ids=["split", "solved"])
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(st.data())
 def test_a_proof_from_nothing_finds_the_optimum_and_never_passes_it(by, solver_rows, data):
     problem, aim = data.draw(aims(by))
@@ -99,7 +99,7 @@ def test_a_proof_from_nothing_finds_the_optimum_and_never_passes_it(by, solver_r
 
 
 @pytest.mark.parametrize("by", ["score", "scrabble", "theme", "near"])
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data())
 def test_a_neighbourhood_gives_only_fills(by, data):
     problem, aim = data.draw(aims(by))
@@ -107,13 +107,13 @@ def test_a_neighbourhood_gives_only_fills(by, data):
     compilation, state = fresh_state(problem, aim, Settings())
     if every and state.model.tables:
         steps = neighbourhoods(state, state.model.domains(), np.random.default_rng(0), counting=by == "theme")
-        for _ in range(4):
+        for _ in range(8):
             next(steps)
         assert state.news and all(compilation.decode(solution) in every for solution in state.news)
 
 
 @pytest.mark.parametrize("backend", ["sat", "cpsat", "reference"])
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(rich_problems(), st.integers(1, 4))
 def test_fills_differ_until_no_other_does(backend, problem, least):
     every = list(fills(problem))

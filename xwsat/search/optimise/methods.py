@@ -15,7 +15,6 @@ from xwsat.search.optimise.ladder import Ladder
 from xwsat.search.optimise.neighbourhood import neighbourhoods
 from xwsat.search.optimise.state import Method, State
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
 
 TURN = 0.15
 RARE = 0.05  # a term counts rows if no more than this share of them weigh anything

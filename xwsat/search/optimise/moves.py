@@ -36,17 +36,21 @@ def redraw(piece: Piece, settings: Settings, random: np.random.Generator) -> tup
     """A likely solution, under priors that are sharper by chance."""
     sharpness = SHARPEST ** random.random()
     piece.model.priors = {row: prior * sharpness for row, prior in piece.model.priors.items()}
-    return _solve(piece.model, settings, random)
+    return _solve(piece.model, replace(settings, split=False), random)  # the shortlist heeds priors most
 
 
 def level_up(piece: Piece, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
-    """A solution in which no term weighs less than a middling one does now, if it can weigh that much."""
-    model = piece.model
-    weights = [term.weights[piece.solution[term.variable]] for term in model.objective]
-    floor = np.quantile(weights or [0], random.uniform(0.1, 0.6), method="lower")
-    for term in model.objective:
-        model.require(Literal(term.variable, np.flatnonzero(term.weights >= min(floor, term.weights.max()))), HELD)
-    return _solve(model, settings, random, patience=3)
+    """A plain search that brings some light terms up to a middling one, and lets no other fall short."""
+    model, domains = piece.model, piece.model.domains()
+    now = [int(term.weights[piece.solution[term.variable]]) for term in model.objective]
+    middle, raised = sorted(now or [0])[len(now) * 2 // 3], False
+    for term, weight in zip(model.objective, now, strict=True):
+        floor = min(middle, weight)
+        if weight < middle and random.random() < 0.5:
+            floor = min(middle, int(term.weights[domains[term.variable]].max()))
+            raised |= floor > weight
+        model.require(Literal(term.variable, np.flatnonzero(term.weights >= floor)), HELD)
+    return _solve(model, settings, random) if raised else (None, 0)
 
 
 def plant(piece: Piece, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
@@ -115,11 +119,9 @@ def _likeliest_first(
     return [rows[index] for index in np.argsort(-(odds + NOISE * random.gumbel(size=len(rows))))]
 
 
-def _solve(
-    model: Model, settings: Settings, random: np.random.Generator, patience: float = 1
-) -> tuple[Solution | None, float]:
+def _solve(model: Model, settings: Settings, random: np.random.Generator) -> tuple[Solution | None, float]:
     effort = EFFORT_A_TABLE * len(model.tables)
-    outcome = solve_here(model, replace(settings, seed=int(random.integers(2**31))), patience * effort)
+    outcome = solve_here(model, replace(settings, seed=int(random.integers(2**31))), effort)
     if outcome.solutions:
-        return outcome.solutions[0], effort
-    return None, effort * (0.3 if outcome.exhausted else 1 + patience)
+        return outcome.solutions[0], effort / 2
+    return None, effort * (0.3 if outcome.exhausted else 1.3)

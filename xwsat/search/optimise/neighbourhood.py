@@ -4,16 +4,16 @@ Failing to improve a neighbourhood says nothing about the model, so this method 
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
 from xwsat.search.optimise.moves import Move, improve, level_up, plant, redraw
+from xwsat.search.optimise.opening import opening, weighs_rows
 from xwsat.search.optimise.piece import Piece
 from xwsat.search.optimise.state import Method, State
-from xwsat.search.portfolio import solve_here
 
 EFFORT_A_PIECE = 0.005
 MEMORY = 0.9  # how much of an arm's record is kept at each move
@@ -31,15 +31,9 @@ class _Arm:
 
 def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, *, counting: bool) -> Method:
     """`counting` says that the objective counts rare rows."""
-    model, effort = state.model, 0.5
-    while state.best is None:
-        outcome = solve_here(model, replace(state.settings, seed=int(random.integers(2**31))), effort)
-        if outcome.solutions:
-            state.offer(outcome.solutions[0])
-        elif outcome.exhausted:
-            state.refute(state.goal)  # it has searched the whole model
-        yield effort
-        effort *= 2
+    model = state.model
+    yield from opening(state, random, counting=counting)
+    assert state.best is not None
     if counting:
         arms = [_Arm(plant, size) for size in (6, 10, 16, 26)]
     elif state.settings.recipe.split:
@@ -47,12 +41,12 @@ def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, 
         arms = [*(_Arm(improve, size) for size in (3, 6, 9, 13, 18)), _Arm(redraw, 16, gain=0, effort=0.5)]
     else:
         arms = [_Arm(redraw, size) for size in (3, 6, 12, 24)]
-    if not counting and {term.variable for term in model.objective} <= {table.row for table in model.tables}:
-        arms += [_Arm(level_up, size, effort=0.2) for size in (30, 80)]
+    if weighs_rows(model) and not counting:
+        arms += [_Arm(level_up, size) for size in (10, 18, 30)]
     places, current = _Places(model, domains, random, evenly=counting), state.best
     while True:
-        if state.value(state.best) > (before := state.value(current)):
-            current, before = state.best, state.value(state.best)
+        current = max(current, state.best, key=state.value)
+        before = state.value(current)
         rates = np.array([(arm.gain + 0.02) / arm.effort for arm in arms])
         arm = arms[random.choice(len(arms), p=rates / rates.sum())]
         piece = Piece(model, domains, current, places.choose(current, arm.tables))
@@ -86,6 +80,7 @@ class _Places:
         losses = np.zeros(len(self._tables))
         for term, most in self._terms:
             losses[self._on[term.variable]] += most - int(term.weights[solution[term.variable]])
+        losses = np.maximum(losses - np.median(losses), 0)  # most terms cannot reach their best
         chances = losses + 0.2 * losses.mean() + 1e-9
         near = [int(self._random.choice(len(chances), p=chances / chances.sum()))]
         chosen: set[int] = set()

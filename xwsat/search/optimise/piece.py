@@ -1,7 +1,6 @@
 """A piece of a model as a model of its own, with the rest held as one solution has it."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
@@ -34,14 +33,20 @@ class Piece:
         self._index: dict[int, int] = {}  # the piece's variable for each of the whole model's
         self._values: dict[int, Ints] = {}  # and the whole model's value for each of its values
         tables = [table for table in whole.tables if table.row in free]
+        sharing: dict[int, list[Table]] = {}
         for table in tables:
-            live = domains[table.row]
-            for column, variable in enumerate(table.scope):
-                if variable not in free:
-                    live = live[table.rows[:, column][live] == solution[variable]]
-            self._declare(table.row, live, whole)
-            if table.row in whole.priors:
-                self.model.priors[self._index[table.row]] = whole.priors[table.row][live]
+            sharing.setdefault(id(table.rows), []).append(table)
+        # Tables that share their rows still do, so that a row means the same in each.
+        rows = {}
+        for key, group in sharing.items():
+            lives = [_fitting(table, domains[table.row], solution, free) for table in group]
+            kept = np.flatnonzero(np.bincount(np.concatenate(lives)))
+            rows[key] = group[0].rows.take(kept, axis=0)
+            for table, live in zip(group, lives, strict=True):
+                self._declare(table.row, kept, whole)
+                self.model.require(Literal(self._index[table.row], kept.searchsorted(live)), HELD)
+                if table.row in whole.priors:
+                    self.model.priors[self._index[table.row]] = whole.priors[table.row][kept]
         for variable in sorted(set(free).union(*(table.scope for table in tables)) - set(self._index)):
             self._declare(variable, np.arange(whole.sizes[variable]), whole)
             self.model.outputs.append(self._index[variable])
@@ -52,8 +57,7 @@ class Piece:
             if isinstance(each, Table):
                 if each.row in free:
                     scope = tuple(self._index[variable] for variable in each.scope)
-                    rows = each.rows.take(self._values[each.row], axis=0)
-                    self.model.add(Table(self._index[each.row], scope, rows, each.origin))
+                    self.model.add(Table(self._index[each.row], scope, rows[id(each.rows)], each.origin))
             elif isinstance(each, Clause):
                 self._clause(each)
             elif isinstance(each, Linear):
@@ -110,4 +114,15 @@ class Piece:
             if len(used := np.flatnonzero(np.isin(keys, list(taken - {-1})).any(axis=1))):
                 self.model.require(~Literal(index, used), distinct.origin)
         if len(own) > 1:
-            self.model.add(replace(distinct, variables=tuple(own), keys=tuple(own.values())))
+            values = {
+                id(self._values[variable]) for variable in distinct.variables if variable in self._index
+            }
+            plain = distinct.keys is None and len(values) == 1  # which the splitter can propagate
+            self.model.add(Distinct(tuple(own), distinct.origin, None if plain else tuple(own.values())))
+
+
+def _fitting(table: Table, live: Ints, solution: Solution, free: Collection[int]) -> Ints:
+    for column, variable in enumerate(table.scope):
+        if variable not in free:
+            live = live[table.rows[:, column][live] == solution[variable]]
+    return live
