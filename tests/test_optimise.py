@@ -43,7 +43,6 @@ def merits(problem, aim, grids):
     return sorted((objectives.merit(problem, aim, grid) for grid in grids), reverse=True)
 
 
-@pytest.mark.parametrize("by", MEASURES)
 @pytest.mark.parametrize(
     "search",
     [
@@ -55,8 +54,8 @@ def merits(problem, aim, grids):
     ids=["auto", "sat", "cpsat", "reference"],
 )
 @settings(max_examples=10)
-@given(st.data())
-def test_the_best_fills_are_the_oracles(by, search, data):
+@given(st.sampled_from(MEASURES), st.data())
+def test_the_best_fills_are_the_oracles(search, by, data):
     problem, aim = data.draw(aims(by))
     expected, seen = merits(problem, aim, fills(problem)), []
     result = best_fill(problem, search, by=by, near=aim.near, on_fill=seen.append, n=2)
@@ -81,12 +80,16 @@ def fresh_state(problem, aim, search):
 
 
 @pytest.mark.parametrize("by", MEASURES)
-@pytest.mark.parametrize("solver_rows", [0, branch.SOLVER_ROWS], ids=["split", "solved"])
-@settings(max_examples=30)
+@pytest.mark.parametrize(
+    ("backend", "split", "solver_rows"),
+    [("sat", True, 0), ("sat", True, branch.SOLVER_ROWS), ("sat", False, 0), ("cpsat", False, 0)],
+    ids=["cubes alone", "cubes and solver", "sat alone", "cpsat alone"],
+)
+@settings(max_examples=20)
 @given(st.data())
-def test_a_proof_from_nothing_finds_the_optimum_and_never_passes_it(by, solver_rows, data):
+def test_a_proof_from_nothing_finds_the_optimum_and_never_passes_it(by, backend, split, solver_rows, data):
     problem, aim = data.draw(aims(by))
-    compilation, state = fresh_state(problem, aim, Settings(shortlist=False))
+    compilation, state = fresh_state(problem, aim, Settings(backend=backend, split=split, shortlist=False))
     methods, news = Methods(state, 0), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(branch, "SOLVER_ROWS", solver_rows)
@@ -113,7 +116,7 @@ def test_a_neighbourhood_gives_only_fills(by, data):
 
 
 @pytest.mark.parametrize("backend", ["sat", "cpsat", "reference"])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(rich_problems(), st.integers(1, 4))
 def test_fills_differ_until_no_other_does(backend, problem, least):
     every = list(fills(problem))

@@ -12,7 +12,7 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError
 from xwsat.model.constraints import Floats, Ints, Linear, Literal, Origin, Solution, Term
 from xwsat.puzzle.grid import NO_LETTER, Grid
-from xwsat.puzzle.objective import PLACES, TILES, WEAK_BELOW, Objective
+from xwsat.puzzle.objective import MILLION, PLACES, TILES, WEAK_BELOW, Objective
 from xwsat.puzzle.wordlist import Words
 
 LOWEST = Origin("lowest score")
@@ -74,13 +74,13 @@ def _score(compilation: Compilation) -> Gauge:
     )
 
     def millionths(word: str) -> int:
-        return round((problem.words.score(word) or 0) * 10**PLACES)
+        return round((problem.words.score(word) or 0) * MILLION)
 
     @cache
     def scores(words: Words) -> Floats:
-        own, length = np.rint(words.scores * 10**PLACES), words.rows.shape[1]
+        own: Floats = np.rint(words.scores * MILLION)
         for row in theme_rows(words).tolist():  # the compiler gave a score to those that had none
-            own[row] = millionths(compilation.words.word(length, row))
+            own[row] = millionths(compilation.words.word(words.rows.shape[1], row))
         return own
 
     def weak(words: Words) -> NDArray[np.bool_]:
@@ -89,7 +89,7 @@ def _score(compilation: Compilation) -> Gauge:
     lists = {part.words for slot in compilation.slots for part in slot.parts}
     every = np.concatenate([[millionths(given.word) for given in compilation.given], *map(scores, lists)])
     every = np.unique(every)
-    unit = next(10**places for places in range(PLACES, -1, -1) if not (every % 10**places).any())
+    unit: int = next(10**places for places in range(PLACES, -1, -1) if not (every % 10**places).any())
     if every.max(initial=0) / unit * (len(compilation.slots) + 1) ** 2 > MAX_SUM:
         raise InputError("the scores are too large, or have too many decimal places, to be added up exactly")
 
@@ -102,7 +102,7 @@ def _score(compilation: Compilation) -> Gauge:
         compilation.terms(lambda words: points(words) - penalty * weak(words)) + given
     )
     _lean(compilation, lambda words: weak(words).astype(np.int8), _WEAK)
-    return _ScoreGauge(lambda total: (total % penalty + typed) * unit / 10**PLACES, penalty)
+    return _ScoreGauge(lambda total: (total % penalty + typed) * unit / MILLION, penalty)
 
 
 def _lowest(compilation: Compilation) -> Gauge:

@@ -38,11 +38,11 @@ def encode(formula: "Formula", constraint: Linear) -> None:
 
 def _at_most(formula: "Formula", constraint: Linear, sign: int, limit: int) -> None:
     terms = []
-    for term in constraint.terms:
-        weights = sign * term.weights[formula.domains[term.variable]].astype(np.int64)
+    for each in constraint.terms:
+        weights = sign * each.weights[formula.domains[each.variable]].astype(np.int64)
         if len(weights):
             limit -= int(weights.min())
-            terms.append(_Costs(term.variable, weights - weights.min()))
+            terms.append(_Costs(each.variable, weights - weights.min()))
     if limit < 0:
         formula.cnf.add([])
         return

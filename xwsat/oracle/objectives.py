@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from xwsat.puzzle.grid import Grid, Position
-from xwsat.puzzle.objective import PLACES, TILES, WEAK_BELOW, Objective
+from xwsat.puzzle.objective import MILLION, TILES, WEAK_BELOW, Objective
 from xwsat.puzzle.problem import Problem
 
 
@@ -11,7 +11,7 @@ def value(problem: Problem, objective: Objective, filled: Grid) -> float:
     """The figure that is reported for the fill."""
     words = [word for _, word in _entries(filled)]
     if objective.by == "score":
-        return sum(round((problem.words.score(word) or 0) * 10**PLACES) for word in words) / 10**PLACES
+        return sum(round((problem.words.score(word) or 0) * MILLION) for word in words) / MILLION
     if objective.by == "min":
         # With no entry to judge, a fill is as good as the list allows.
         return min(chosen_scores(problem, filled), default=None) or max(

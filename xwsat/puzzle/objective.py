@@ -7,7 +7,8 @@ from xwsat.puzzle.grid import Grid
 
 MEASURES = ("score", "min", "scrabble", "theme", "near")
 WEAK_BELOW = 50  # an entry that scores less is weak
-PLACES = 6  # scores are compared to this many decimal places
+PLACES = 6  # scores are added up to this many decimal places
+MILLION = 1_000_000  # so in millionths
 TILES = {
     letter: points
     for points, letters in {
