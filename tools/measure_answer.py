@@ -34,35 +34,46 @@ PATTERNS = (
 SOLVING = Settings(jobs=1)  # with seed 0, which made no mini
 
 
-def _mini(number: int, folder: Path, words: WordList, service: Service | None) -> Puzzle:
-    path = folder / f"{number:03}.ipuz"
-    if not path.exists():
-        if not service:
-            raise click.UsageError(f"{path} is missing, and there is no service to write its clues")
-        grid = parse_grid(PATTERNS[number % len(PATTERNS)].replace(" ", "\n"))
-        filled = fill(Problem(grid, words, Requirements(min_score=50)), Settings(jobs=1, seed=number))
-        # No WordNet clue stands in: `answer` reads the same definitions.
-        clued = write_clues(Puzzle(filled.fills[0].grid), words, service, fallback=False)
-        if clued.error:
-            raise click.ClickException(str(clued.error))
-        write_puzzle(clued.puzzle, path)
-    return read_puzzle(path)
+def _filled(number: int, common: WordList, earlier: list[Puzzle]) -> Puzzle:
+    used = frozenset(mini.grid.typed(slot) or "" for mini in earlier for slot in mini.grid.slots)
+    grid = parse_grid(PATTERNS[number % len(PATTERNS)].replace(" ", "\n"))
+    result = fill(Problem(grid, common, Requirements(banned=used)), Settings(jobs=1, seed=number))
+    return Puzzle(result.fills[0].grid)
+
+
+def _common(words: WordList) -> WordList:
+    """All with one score: by their own, the minis would be alike, and like the fill that ignores clues."""
+    return WordList.of([word for size in (3, 4, 5) for word, score in words.items(size) if score >= 50])
+
+
+def _minis(count: int, folder: Path, words: WordList, service: Service | None) -> list[Puzzle]:
+    minis: list[Puzzle] = []
+    common = _common(words)
+    for number in range(1, count + 1):
+        path = folder / f"{number:03}.ipuz"
+        if not path.exists():
+            if not service:
+                raise click.UsageError(f"{path} is missing, and there is no service to write its clues")
+            # No WordNet clue stands in: `answer` reads the same definitions.
+            clued = write_clues(_filled(number, common, minis), words, service, fallback=False)
+            if clued.error:
+                raise click.ClickException(str(clued.error))
+            write_puzzle(clued.puzzle, path)
+        minis.append(read_puzzle(path))
+    return minis
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--first", type=click.IntRange(1), default=1, help="The first mini's number, which is its seed."
-)
 @click.option("--count", type=click.IntRange(1), default=20, help="How many minis.")
 @click.option("--guess", is_flag=True, help="Also measure with the service's guesses.")
 @service_options
-def main(folder: Path, first: int, count: int, guess: bool, service: Service | None) -> None:
+def main(folder: Path, count: int, guess: bool, service: Service | None) -> None:
     if guess and not service:
         raise click.UsageError("--guess needs a service")
     folder.mkdir(parents=True, exist_ok=True)
     words = read_words()
-    minis = [_mini(number, folder, words, service) for number in range(first, first + count)]
+    minis = _minis(count, folder, words, service)
     entries = sum(len(mini.grid.slots) for mini in minis)
     click.echo(f"{sum(len(mini.clues) for mini in minis)} of {entries} entries have a clue")
 

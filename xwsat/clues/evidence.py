@@ -12,7 +12,7 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.model.constraints import Floats, Solution
 from xwsat.puzzle.wordlist import DEFAULT_SCORE, WordList
 
-# docs/clues.md says how these were chosen.
+# Set by judgement, and not fitted. tools/measure_answer.py measures a change.
 PER_WORD_COSINE = 8.0
 PER_DEFINITION_COSINE = 12.0
 PER_SCORE_POINT = 0.1
