@@ -15,12 +15,10 @@ from xwsat.search.split import conquer
 from xwsat.search.split.splitter import Splitter
 from xwsat.search.turn import Turn
 
-RECIPE = Settings().recipe
-
 
 def conquer_all(model, wanted, takers=1):
     """Pauses at every node, and halves the cubes as for that many workers."""
-    frontier, searcher, solutions = Frontier(), Searcher(model, RECIPE, 0, wanted), []
+    frontier, searcher, solutions = Frontier(), Searcher(model, Settings(), wanted), []
     while not frontier.exhausted:
         cube = frontier.lend(takers)
         report = searcher.take(Turn("cubes", 1e-12, cube))

@@ -86,6 +86,10 @@ class Model:
             domains.append(shared[key])
         return domains
 
+    def table_cells(self, domains: Domains) -> int:
+        """The size of the tables, which the size of any encoding follows."""
+        return sum(len(domains[table.row]) * len(table.scope) for table in self.tables)
+
     def exclusion(self, solution: Solution) -> Clause:
         """The clause that every other solution satisfies."""
         others = tuple(~Literal(variable, solution[[variable]]) for variable in self.outputs)

@@ -30,19 +30,30 @@ def shortlists_on_demand(
     model: Model, domains: Domains, recipe: Recipe, random: np.random.Generator
 ) -> Iterator[Report]:
     """`shortlists`, for any model."""
-    if not any(map(_is_demand, model.constraints)):
+    if not has_demands(model):
         yield from shortlists(model, domains, recipe, random)
         return
     domains = domains if wiped_out(domains) else arc_consistent(model, domains)
-    cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
+    for chosen, effort in ways_to_meet(model, domains, random):
+        chosen = chosen if wiped_out(chosen) else arc_consistent(model, chosen)
+        yield Report(effort=effort + 4 * model.table_cells(domains) * SECONDS_PER_CELL)
+        yield from islice(shortlists(model, chosen, recipe, random), ATTEMPTS)
+
+
+def ways_to_meet(
+    model: Model, domains: Domains, random: np.random.Generator
+) -> Iterator[tuple[Domains, float]]:
+    """Arc-consistent domains narrowed, anew each time, to meet the demands; and the effort that it took."""
     while not wiped_out(domains):
         choices = _Choices(model, domains, random)
         choices.meet_clauses()
         while choices.raise_sum():
             choices.meet_clauses()
-        chosen = choices.domains if wiped_out(choices.domains) else arc_consistent(model, choices.domains)
-        yield Report(effort=(choices.work + 4 * cells + _CALL) * SECONDS_PER_CELL)
-        yield from islice(shortlists(model, chosen, recipe, random), ATTEMPTS)
+        yield choices.domains, (choices.work + _CALL) * SECONDS_PER_CELL
+
+
+def has_demands(model: Model) -> bool:
+    return any(map(_is_demand, model.constraints))
 
 
 def _is_demand(constraint: Constraint) -> bool:

@@ -3,20 +3,21 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from xwsat.encode.recipe import Recipe
+from xwsat.errors import InputError
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Model
 from xwsat.search.effort import SECONDS_PER_CLAUSE
 from xwsat.search.frontier import Frontier
-from xwsat.search.split import can_split, only_tables
+from xwsat.search.settings import Settings
+from xwsat.search.split import MAX_VALUES, can_split, only_tables
 from xwsat.search.turn import Method, Report, Turn, add_stats
 from xwsat.solvers.session import Stats
 
 SMALL_CELLS = 20_000  # a model with no more table cells than this goes to the solver whole
 TURN = 0.1
 HEAD_START = 0.1
-SHORTLIST_HEAD_START = 0.2
 
 
 @dataclass
@@ -27,83 +28,107 @@ class Outcome:
     stats: Stats = field(default_factory=dict)
 
 
+class Share(NamedTuple):
+    """A method's part of a worker's effort."""
+
+    part: float
+    wait: float = 0  # the effort that the leading method gets before this one's first turn
+
+
+def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method, Share]:
+    """The methods that suit the model. One of them is always complete."""
+    recipe, cells = settings.recipe, model.table_cells(model.domains())
+    small, plain = cells <= SMALL_CELLS, only_tables(model)
+    splits = recipe.split and can_split(model)
+    cubes_only = bool(model.tables and (settings.checkpoint or settings.scheduler))
+    if cubes_only and not splits:
+        raise InputError(
+            f"--checkpoint and --scheduler need --split, and an alphabet of {MAX_VALUES} letters at most"
+        )
+    guesses = bool(wanted and recipe.shortlist and model.tables)
+    dives = guesses and splits and not small
+    # A named backend is asked for its own sake, so its solver leads, on the shortlist.
+    dives_lead = dives and plain and settings.backend == "auto"
+
+    methods: dict[Method, Share] = {}
+    if dives:
+        methods["dive"] = Share(1, 0 if dives_lead else HEAD_START if settings.backend == "auto" else 1)
+    if guesses:
+        methods["shortlist"] = Share(0.05, 2) if dives_lead else Share(0.1 if small else 0.5 if dives else 1)
+    methods["presolve"] = Share(1, -1 if small or not (guesses or splits) else HEAD_START / 2)
+    if splits:
+        waits = (guesses or small) and not cubes_only
+        methods["cubes"] = Share(0.25 if dives else 1, HEAD_START * (5 if small else waits))
+    # Only the solver sees the other constraints, so it also gets the whole of a model that has any.
+    if not splits or (not cubes_only and (small or (wanted and not plain))):
+        methods["whole"] = Share(1, cells * SECONDS_PER_CLAUSE if guesses else 0)
+    return methods
+
+
 class Plan:
     """Each worker runs the method that is furthest behind its share of that worker's effort."""
 
-    def __init__(self, model: Model, recipe: Recipe, wanted: int | None, *, always_split: bool) -> None:
+    def __init__(self, model: Model, settings: Settings, wanted: int | None) -> None:
         self.outcome, self.frontier, self.effort = Outcome(), Frontier(), 0.0
-        self._model, self._wanted = model, wanted
+        self.methods = shares(model, settings, wanted)
+        self._outputs, self._wanted = model.outputs, wanted
         self._seen: set[bytes] = set()
         self._counted_whole = 0
         self._spent: defaultdict[tuple[int, Method], float] = defaultdict(float)
         self._retired: set[tuple[int, Method]] = set()
-        domains = model.domains()
-        cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
-        small = cells <= SMALL_CELLS
-        self.splits = recipe.split and can_split(model)
-        # For each method, its share, and the effort that goes to the others before its first turn.
-        self._methods: dict[Method, tuple[float, float]] = {}
-        guessing = bool(wanted and recipe.shortlist and model.tables)
-        plain = only_tables(model)
-        diving = guessing and self.splits and not small
-        if diving:
-            self._methods["dive"] = (1, 0) if plain else (0.5, SHORTLIST_HEAD_START)
-        if guessing:
-            self._methods["shortlist"] = (0.1, 1) if diving and plain else (0.1 if small else 1, 0)
-        self._methods["presolve"] = (1, HEAD_START if diving and plain else 1e-9 if guessing else -1)
-        wait = HEAD_START if guessing or small else 0
-        if self.splits:
-            self._methods["cubes"] = (0.3 if diving else 1, 0 if always_split else wait)
-        if not self.splits or (not always_split and (small or (wanted and not plain))):
-            self._methods["whole"] = (1, cells * SECONDS_PER_CLAUSE if guessing else 0)
 
     @property
     def finished(self) -> bool:
         return self.outcome.exhausted or len(self.outcome.solutions) == self._wanted
 
+    def resume(self, frontier: Frontier, solutions: list[Solution]) -> None:
+        self.frontier = frontier
+        self._keep(solutions)
+        self._take_stock()
+
     def next_turn(self, worker: int, workers: int) -> Turn | None:
         """None if the worker has nothing to do until another reports."""
         lateness = {
-            method: wait + self._spent[worker, method] / share
-            for method, (share, wait) in self._methods.items()
+            method: wait + self._spent[worker, method] / part
+            for method, (part, wait) in self.methods.items()
             if (worker, method) not in self._retired
-            and (method != "presolve" or worker == 0)
-            and (method != "whole" or worker == 0)
+            and (worker == 0 or method not in ("presolve", "whole"))
             and (method != "cubes" or self.frontier.available)
         }
         if not lateness:
             return None
+        if worker and not self.effort and "shortlist" in lateness:
+            return Turn("shortlist", TURN)  # the first worker is silent, as when it compiles the kernels
         method = min(lateness, key=lateness.__getitem__)
         if method == "cubes":
             return Turn(method, TURN, self.frontier.lend(workers))
-        alone = len(lateness) == 1 and not self.splits
+        alone = len(lateness) == 1 and "cubes" not in self.methods and method == "whole"
         return Turn(method, math.inf if alone else TURN)
 
     def record(self, worker: int, turn: Turn, report: Report) -> None:
-        outcome = self.outcome
         self.effort += report.effort
         self._spent[worker, turn.method] += report.effort
-        add_stats(outcome.stats, report.stats)
+        add_stats(self.outcome.stats, report.stats)
         if report.retired:
             self._retired.add((worker, turn.method))
         if turn.cube is None or turn.cube.region < 0:
             self._keep(report.solutions)
         if turn.method == "cubes":
             self.frontier.record(turn.cube, report)
-            if self.frontier.exhausted:
-                outcome.count, outcome.exhausted = self.frontier.count, True
         elif turn.method == "whole":
             self._counted_whole += report.count
-            if report.exhausted:
-                outcome.count, outcome.exhausted = self._counted_whole, True
-        elif report.exhausted:
-            outcome.count, outcome.exhausted = 0, True
-        if not outcome.exhausted:
-            outcome.count = max(self.frontier.count, self._counted_whole)
+        self._take_stock()
+        if report.exhausted:
+            self.outcome.count, self.outcome.exhausted = self._counted_whole, True
+
+    def _take_stock(self) -> None:
+        outcome, frontier = self.outcome, self.frontier
+        outcome.exhausted = frontier.exhausted
+        outcome.count = frontier.count if frontier.exhausted else max(frontier.count, self._counted_whole)
 
     def _keep(self, solutions: list[Solution]) -> None:
         for solution in solutions:
-            key = solution[self._model.outputs].tobytes()
+            key = solution[self._outputs].tobytes()
             if key not in self._seen and len(self._seen) < (self._wanted or 1):
                 self._seen.add(key)
                 self.outcome.solutions.append(solution)

@@ -33,6 +33,10 @@ class Settings:
             raise InputError(f"unknown mode {self.mode!r}: choose from {', '.join(MODES)}")
         if self.backend != "reference" and (self.trace or self.mode != "words"):
             raise InputError("--mode and --trace belong to --backend reference")
+        if self.backend == "reference" and (
+            self.checkpoint or self.scheduler or self.encoding or self.solver
+        ):
+            raise InputError("--backend reference takes no --encoding, --solver, --checkpoint or --scheduler")
         if self.jobs is not None and self.jobs < 1:
             raise InputError("jobs must be 1 or more")
         if self.seed < 0:

@@ -15,21 +15,20 @@ from xwsat.search.belief import Beliefs
 from xwsat.search.effort import SECONDS_PER_CELL, solver_effort
 from xwsat.search.propagate import wiped_out
 from xwsat.search.turn import Report
-from xwsat.solvers import open_session
+from xwsat.solvers import open_session, supports_guards
 from xwsat.solvers.session import Stats
 
-FIRST_CAP = 3000
-REPAIR_CAP = 3000
-SHRINK = 0.55
-KEEP = 30
+CAP = 3000  # rows of a table, after its first cut
+SHRINK = 0.55  # of the cap, at each step
+KEEP = 30  # rows of a table that the solver sees at first
+GROWTH = 1.3  # of that, each time the table is blamed
 MOST_KEPT = 400
-GROWTH = 1.3
-FIRST_NOISE = 0.3
+FIRST_NOISE = 0.3  # the standard deviation of what is added to the log priors
 REPAIR_NOISE = 0.6
-CONFLICTS = 3000
+CONFLICTS = 3000  # for each call of the solver
 MOST_CORES = 40
 ROUNDS = 12  # of repair, before starting again
-SOFTEN = 0.8
+SOFTEN = 0.8  # of the priors' sharpness, at each repair
 
 
 def shortlists(
@@ -43,11 +42,11 @@ def shortlists(
     if not all(map(len, beliefs.live)):
         return
     crossing = neighbours(tables)
-    origins = list(dict.fromkeys(table.origin for table in tables))
+    origins = list(dict.fromkeys(table.origin for table in tables)) if supports_guards(recipe) else []
     counted = 0
     while True:
         keep, failures = dict.fromkeys(range(len(tables)), KEEP), Counter[int]()
-        beliefs.narrow(keep, (), FIRST_CAP, SHRINK, FIRST_NOISE)
+        beliefs.narrow(keep, (), CAP, SHRINK, FIRST_NOISE)
         for _ in range(ROUNDS):
             solution, blamed, stats = _attempt(beliefs, origins, recipe, int(random.integers(2**31)))
             yield Report(
@@ -65,7 +64,7 @@ def shortlists(
             keep |= again
             around = set().union(*(crossing[index] for index in failed)) - failed
             beliefs.sharpness *= SOFTEN  # too sharp a prior can stall
-            beliefs.narrow(again, sorted(around), REPAIR_CAP, SHRINK, REPAIR_NOISE)
+            beliefs.narrow(again, sorted(around), CAP, SHRINK, REPAIR_NOISE)
         if solution is not None:
             beliefs.sharpness = 1.0
 
@@ -86,4 +85,4 @@ def _attempt(
         if verdict is not False or not session.core:
             break
         blamed.update(session.core)
-    return None, blamed or set(origins), session.stats
+    return None, blamed or {table.origin for table in beliefs.tables}, session.stats

@@ -108,11 +108,15 @@ class Crew:
         self._selector.register(worker.socket, selectors.EVENT_READ, worker)
         return worker
 
+    def poll(self) -> list[tuple[Worker, bool, Any]]:
+        """The `receive` of each worker that has something to say within a moment."""
+        ready = self._selector.select(min(self._watch.remaining, _POLL_SECONDS))
+        return [(key.data, *key.data.receive()) for key, _ in ready]
+
     def events(self) -> Iterator[tuple[Worker, bool, Any]]:
         """Each worker's `receive`, as it comes, until the watch expires."""
-        while remaining := self._watch.remaining:
-            for key, _ in self._selector.select(min(remaining, _POLL_SECONDS)):
-                yield key.data, *key.data.receive()
+        while not self._watch.expired:
+            yield from self.poll()
 
 
 def run(job: Callable[[], Iterable[T]], watch: Watch) -> Generator[T, None, None]:

@@ -16,8 +16,15 @@ def fill(
     if n < 1:
         raise InputError("ask for 1 fill or more")
     found = find_fills(problem, settings, watch, n)
+    status, conflict, reason = status_of(bool(found.fills), found.exhausted), None, None
+    if status == "unfillable" and found.compilation:
+        from xwsat.tasks.reasons import cheap_reason
+
+        conflict, reason = cheap_reason(found.compilation, watch) or (None, None)
     return Result(
-        status=status_of(bool(found.fills), found.exhausted),
+        status=status,
+        conflict=conflict,
+        reason=reason,
         fills=found.fills,
         count=len(found.fills) if found.exhausted and 0 < len(found.fills) < n else None,
         stats=found.stats,

@@ -10,7 +10,7 @@ from xwsat.model.model import Domains, Model
 from xwsat.search.belief import MAX_LOG_PRIOR
 from xwsat.search.split.memory import FRAME, LOST_A_ROW, QUEUED, REALS, REGISTERS, SEEN, Layout, Memory
 
-SHARPNESS = (1.0, 0.7, 0.45, 0.25, 0.1)  # the powers that a dive may raise the priors to
+SHARPNESS = (1.4, 1.0, 0.7, 0.45, 0.25, 0.1)  # the powers that a dive may raise the priors to
 _DTYPES = {
     name: np.int64 if hint.__metadata__[0] is Layout else hint.__metadata__[0]
     for name, hint in get_type_hints(Memory, include_extras=True).items()
@@ -117,7 +117,8 @@ def lay_out(model: Model, domains: Domains) -> tuple[Memory, list[Ints]]:
         "likely": np.ones(len(tables)),
         "frames": np.zeros((len(choices) + 1, FRAME)),
         "shares": np.zeros((len(choices) + 1, width)),
-        "failures": np.ones(len(tables)),
+        "failures": np.zeros(len(tables)),
+        "urgency": np.ones(len(tables)),
         "overlaps": np.full(len(domains), 1 / width),
         "priors": np.concatenate(priors.parts),
         "levels": np.zeros(len(tables)),

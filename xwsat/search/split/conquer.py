@@ -14,8 +14,9 @@ from xwsat.search.split.splitter import Splitter
 from xwsat.search.turn import Report
 from xwsat.solvers import open_session
 
-ROWS_PER_TABLE = 6
+ROWS_PER_TABLE = 6  # a solver call costs hundreds of nodes, and a cube any larger is seldom worth one
 ROWS_WITH_SIDE_CONSTRAINTS = 8000
+# Past either of these a cube is split further, so that a turn stays short.
 LEAF_CONFLICTS = 20_000
 LEAF_SOLUTIONS = 500
 

@@ -51,7 +51,8 @@ class Memory(NamedTuple):
     likely: Float64s  # by queued table: a guess at the share of its rows that will be left
     frames: Int64s  # by depth: VARIABLE, VALUE, REST and MARK
     shares: Float64s  # by depth and value: the share of the search that lies below that decision
-    failures: Float64s  # by table
+    failures: Int64s  # by table: how often it has been left with no row
+    urgency: Float64s  # by table: how much sooner its variables are to be decided
     overlaps: Float64s  # by variable: the branching rule's last sum, over the product of its tables' sizes
 
     priors: Float32s  # by table, level of sharpness and row
@@ -67,11 +68,12 @@ class Memory(NamedTuple):
 
 CHANGED, LOST_A_ROW = 1, 2
 VARIABLE, VALUE, REST, MARK, FRAME = range(5)
-# `registers`: counters, and then the settings of a run of ADVANCE.
-TRAIL, QUEUED, STEPS, DEPTH, NODES, FAILS, FAILED, RANDOM, SMALL_ROWS, MAX_STEPS, MAX_FAILS, MODE = range(12)
-CANDIDATES, THOROUGH, SAMPLE, PRIORITY, FAR, REGISTERS = range(12, 18)
+# `registers`: counters; the settings of a run of ADVANCE; and those of the messages.
+TRAIL, QUEUED, STEPS, DEPTH, NODES, FAILS, FAILED, RANDOM = range(8)
+SMALL_ROWS, MAX_STEPS, MAX_FAILS, MODE = range(8, 12)
+SAMPLE, FAR, REGISTERS = range(12, 15)
 # `reals`.
-DONE, ROOT_SHARE, FAILURE_WEIGHT, NOISE, CUTOFF, STALE, FLOOR, POWER, REALS = range(9)
+DONE, ROOT_SHARE, NOISE, CUTOFF, STALE, FLOOR, REALS = range(7)
 
 # What the kernels can be asked to do.
 UNDO, RESTRICT, PROPAGATE, CHOOSE, PUSH, DECIDE, SPARE, SWEEP, ADVANCE = range(9)

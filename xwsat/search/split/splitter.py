@@ -22,11 +22,6 @@ from xwsat.search.split.memory import (
     Layout,
 )
 
-CANDIDATES = 4  # variables that the branching rule is worked out for
-FAILURE_WEIGHT = 0.0
-THOROUGH = 2
-POWER = 0.5
-PRIORITY = 1
 _MASK = (1 << 64) - 1
 _NEVER = 1 << 62
 
@@ -81,13 +76,8 @@ class Splitter:
         memory = self.memory
         self.call(codes.UNDO, 0)
         memory.registers[[DEPTH, codes.MODE]] = 0, mode
-        memory.reals[[DONE, ROOT_SHARE, codes.FAILURE_WEIGHT]] = 0, cube.share, FAILURE_WEIGHT
-        memory.registers[[codes.CANDIDATES, codes.THOROUGH, codes.PRIORITY]] = (
-            CANDIDATES,
-            THOROUGH if mode != codes.DIVING else 0,
-            PRIORITY,
-        )
-        memory.reals[codes.POWER] = POWER
+        memory.reals[[DONE, ROOT_SHARE]] = 0, cube.share
+        memory.urgency[:] = 1
         limits = [(variable, int(memory.state[variable]) & _signed(mask)) for variable, mask in cube.limits]
         if alive := self.consistent and all(mask for _, mask in limits):
             for variable, mask in limits:
@@ -132,6 +122,11 @@ class Splitter:
     def decisions(self) -> tuple[Decision, ...]:
         frames = self.memory.frames[: self.memory.registers[DEPTH]].tolist()
         return tuple(Decision(variable, value, rest & _MASK) for variable, value, rest, _ in frames)
+
+    def root_domains(self) -> Domains:
+        """What propagation leaves before any decision: all empty, if it refutes the model."""
+        self.enter(Cube())
+        return self.domains() if self.consistent else [domain[:0] for domain in self._domains]
 
     def domains(self) -> Domains:
         """What propagation leaves in the current cube."""

@@ -10,7 +10,6 @@ from xwsat.search.split.memory import (
     FAILED,
     LIMIT,
     LOST_A_ROW,
-    PRIORITY,
     QUEUED,
     SEEN,
     STEPS,
@@ -54,33 +53,31 @@ def restrict(m: Memory, variable: int, mask: int, source: int) -> None:
     for at in range(m.edge_starts[variable], m.edge_starts[variable + 1]):
         if m.edges[at] != source:
             _enqueue(m, m.edge_tables[m.edges[at]])
-            m.likely[m.edge_tables[m.edges[at]]] *= left if m.registers[PRIORITY] == 1 else left * left
+            m.likely[m.edge_tables[m.edges[at]]] *= left
 
 
 @kernel
 def propagate(m: Memory) -> bool:
-    """Revises the queued tables, the smallest first. False if one is left with no row."""
+    """Revises the queued tables, the likeliest to be smallest first. False if one is left with no row."""
     while m.registers[QUEUED]:
-        best, fewest, last = 0, 1 << 62, m.registers[QUEUED] - 1
+        best, least, last = 0, 1e18, m.registers[QUEUED] - 1
         for at in range(max(0, last - 40), last + 1):  # a long queue is not worth reading to its end
-            count = m.state[m.tables[m.queue[at]].head + COUNT]
-            if m.registers[PRIORITY]:
-                count = int(count * m.likely[m.queue[at]] * 16)
-            if count < fewest:
-                best, fewest = at, count
+            likely = m.state[m.tables[m.queue[at]].head + COUNT] * m.likely[m.queue[at]]
+            if likely < least:
+                best, least = at, likely
         table = m.queue[best]
-        fewest = m.state[m.tables[table].head + COUNT]
+        before = m.state[m.tables[table].head + COUNT]
         m.queue[best], m.registers[QUEUED] = m.queue[last], last
         m.registers[STEPS] += 120
         lost_a_row = m.queued[table] == LOST_A_ROW
         m.queued[table] = 0
-        count = _drop_rows(m, table) if fewest else 0
+        count = _drop_rows(m, table) if before else 0
         if not count:
             for at in range(last):
                 m.queued[m.queue[at]] = 0
             m.registers[QUEUED], m.registers[FAILED] = 0, table
             return False
-        if count < fewest or lost_a_row:
+        if count < before or lost_a_row:
             _drop_values(m, table)
             if count == 1 and m.tables[table].group >= 0:
                 _drop_repeats(m, table)

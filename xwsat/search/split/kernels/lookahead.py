@@ -1,7 +1,8 @@
 """Depth-first search on the variables' values, which stops at each cube that is small enough to hand over.
 
-It branches on the variable with the least sum, over its values, of the product of its tables' rows with
-that value (the rule of Orca, by John Hawksley), divided by how often those tables have failed.
+For each value of a variable, multiply its tables' counts of rows with that value. Orca, by John Hawksley,
+branches where these products sum to least. Summing their square roots instead makes smaller trees, since
+a subtree grows more slowly than its product.
 """
 
 import math
@@ -10,7 +11,6 @@ from xwsat.search.split.kernels.consistency import count_values, propagate, rest
 from xwsat.search.split.kernels.jit import kernel, lowest
 from xwsat.search.split.kernels.messages import believe, refresh
 from xwsat.search.split.memory import (
-    CANDIDATES,
     CLOSED,
     COUNT,
     CUTOFF,
@@ -21,7 +21,6 @@ from xwsat.search.split.memory import (
     EXHAUSTED,
     FAILED,
     FAILS,
-    FAILURE_WEIGHT,
     FRAME,
     LEAVE,
     MARK,
@@ -36,12 +35,14 @@ from xwsat.search.split.memory import (
     SMALL,
     SMALL_ROWS,
     STEPS,
-    THOROUGH,
     TRAIL,
     VALUE,
     VARIABLE,
     Memory,
 )
+
+THOROUGH = 2  # the depth down to which every variable is weighed
+CANDIDATES = 4  # the variables that are weighed below it; a dive weighs one
 
 
 @kernel
@@ -62,11 +63,11 @@ def _products(m: Memory, variable: int) -> float:
 
 @kernel
 def _urgency(m: Memory, variable: int) -> float:
-    """How often the variable's tables have failed. A variable in one table prunes nothing, and waits."""
+    """A variable in one table prunes nothing, and waits."""
     first, last = m.edge_starts[variable], m.edge_starts[variable + 1]
     urgency = 1.0 if last - first > 1 else 1e-12
     for at in range(first, last):
-        urgency *= m.failures[m.edge_tables[m.edges[at]]]
+        urgency *= m.urgency[m.edge_tables[m.edges[at]]]
     return urgency
 
 
@@ -97,13 +98,13 @@ def choose(m: Memory) -> int:
     would be best if their tables overlapped as they last did.
     """
     held, estimates, candidates = 0, m.scratch_reals, m.width
-    best, least = -1, 0.0
+    best, least, diving = -1, 0.0, m.registers[MODE] == DIVING
     for choice in range(m.choice_count):
         variable = m.choices[choice]
         mask = m.state[variable]
         if not mask & (mask - 1):
             continue
-        if m.registers[DEPTH] < m.registers[THOROUGH]:
+        if m.registers[DEPTH] < THOROUGH and not diving:
             estimate = _work(m, variable)
         else:
             estimate = _pairs(m, variable) * m.overlaps[variable] / _urgency(m, variable)
@@ -112,7 +113,7 @@ def choose(m: Memory) -> int:
             estimates[at], m.scratch[candidates + at] = estimates[at - 1], m.scratch[candidates + at - 1]
             at -= 1
         estimates[at], m.scratch[candidates + at] = estimate, variable
-        held = min(held + 1, m.registers[CANDIDATES])
+        held = min(held + 1, 1 if diving else CANDIDATES)
     m.registers[STEPS] += 8 * m.choice_count
     for at in range(held):
         variable = m.scratch[candidates + at]
@@ -162,7 +163,7 @@ def decide(m: Memory, value: int) -> bool:
     if propagate(m):
         return True
     m.registers[FAILS] += 1
-    m.failures[m.registers[FAILED]] += m.reals[FAILURE_WEIGHT]
+    m.failures[m.registers[FAILED]] += 1
     return False
 
 

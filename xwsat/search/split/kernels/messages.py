@@ -1,9 +1,25 @@
-"""Belief propagation over the live rows, as in `search/belief.py`, kept up to date as the search moves."""
+"""Belief propagation over the live rows, as in `search/belief.py`, kept up to date as the search moves.
+
+A table sends again once its count of rows has changed by the factor STALE, unless it has FAR rows or more.
+It reads about SAMPLE rows at most. Each message is raised by FLOOR, because loops make beliefs too sure.
+"""
 
 import math
 
 from xwsat.search.split.kernels.jit import kernel, lowest
-from xwsat.search.split.memory import COUNT, FAR, FLOOR, LIMIT, NOISE, RANDOM, SAMPLE, SEEN, STALE, STEPS, Memory
+from xwsat.search.split.memory import (
+    COUNT,
+    FAR,
+    FLOOR,
+    LIMIT,
+    NOISE,
+    RANDOM,
+    SAMPLE,
+    SEEN,
+    STALE,
+    STEPS,
+    Memory,
+)
 
 
 @kernel

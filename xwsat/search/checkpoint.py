@@ -1,0 +1,96 @@
+"""Keeps a search's cubes in a file, so that it can be resumed after a kill."""
+
+import hashlib
+import json
+import time
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xwsat import files
+from xwsat.errors import InputError
+from xwsat.model.model import Model
+from xwsat.search.frontier import Frontier
+from xwsat.search.plan import Plan
+from xwsat.search.split.cube import Cube, Decision
+
+FORMAT = "xwsat checkpoint"
+VERSION = 1
+MAX_BYTES = 1 << 28
+SAVE_SECONDS = 1.0
+
+
+class Checkpoint:
+    """Resumes the plan from the file if there is one. A file from other inputs is refused, and left alone."""
+
+    def __init__(self, path: str, model: Model, plan: Plan, wanted: int | None) -> None:
+        self._path, self._plan = path, plan
+        self._inputs = _fingerprint((model.sizes, model.constraints, model.outputs, model.symmetry, wanted))
+        if Path(path).exists():
+            self._load()
+        self._due = 0.0
+        self.note()
+
+    def note(self) -> None:
+        """Takes the state as it stands between two reports, and writes it now and then.
+
+        Only such a state is ever saved: Ctrl-C may come while a cube is neither to do nor done.
+        """
+        frontier = self._plan.frontier
+        cubes = None if frontier.cubes is None else tuple(frontier.cubes)
+        self._state = cubes, frontier.count, frontier.done, tuple(self._plan.outcome.solutions)
+        if time.monotonic() >= self._due:
+            self.save()
+
+    def save(self) -> None:
+        cubes, count, done, solutions = self._state
+        state = {"cubes": cubes, "count": count, "done": done, "solutions": [s.tolist() for s in solutions]}
+        stored = {"format": FORMAT, "version": VERSION, "inputs": self._inputs, "sha256": _seal(state)}
+        files.write_bytes(self._path, json.dumps(stored | {"state": state}).encode() + b"\n")
+        self._due = time.monotonic() + SAVE_SECONDS
+
+    def _load(self) -> None:
+        data = files.read_bytes(self._path, MAX_BYTES)
+        try:
+            stored = json.loads(data)
+        except (ValueError, RecursionError):
+            stored = None
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise InputError(f"{self._path}: not a checkpoint; name another file")
+        if stored.get("version") != VERSION:
+            raise InputError(
+                f"{self._path}: a checkpoint of version {stored.get('version')} needs a newer xwsat"
+            )
+        if stored.get("inputs") != self._inputs:
+            raise InputError(f"{self._path}: a checkpoint of another grid, list, rule or command")
+        state: Any = stored.get("state")
+        if stored.get("sha256") != _seal(state):
+            raise InputError(f"{self._path}: the checkpoint is damaged")
+        cubes = None if state["cubes"] is None else [_cube(*each) for each in state["cubes"]]
+        solutions = [np.array(solution, np.intp) for solution in state["solutions"]]
+        self._plan.resume(Frontier(cubes, state["count"], state["done"]), solutions)
+
+
+def _cube(region: int, limits: Any, decisions: Any, mirrored: bool, share: float) -> Cube:
+    return Cube(region, tuple(map(tuple, limits)), tuple(map(Decision._make, decisions)), mirrored, share)
+
+
+def _seal(state: object) -> str:
+    return hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+
+
+def _fingerprint(whole: object) -> str:
+    arrays: dict[int, str] = {}  # tables share theirs
+
+    def plain(part: object) -> object:
+        if isinstance(part, np.ndarray):
+            if id(part) not in arrays:
+                arrays[id(part)] = hashlib.sha256(np.ascontiguousarray(part, "<i8")).hexdigest()
+            return arrays[id(part)]
+        if is_dataclass(part):
+            return [getattr(part, each.name) for each in fields(part) if each.name != "origin"]
+        return int(part)  # type: ignore[call-overload]  # a numpy integer
+
+    return hashlib.sha256(json.dumps(whole, default=plain).encode()).hexdigest()
