@@ -10,6 +10,7 @@ from xwsat.bench.instance import GRID, PROBLEM, Instance, text_of
 from xwsat.bench.job import WORDS, Execution, Job, Limits, program_digest
 from xwsat.errors import InputError
 from xwsat.formats.grid_text import grid_rows
+from xwsat.puzzle.grid import Position
 
 
 class Outsider(Entrant):
@@ -87,7 +88,7 @@ class Qxw(Outsider):
         entries = re.findall(r"^W\d+ ([A-Z]+)$", ran.stdout, re.MULTILINE)
         if ran.code or list(map(len, entries)) != [len(slot.cells) for slot in grid.slots]:
             return Claim.failure(ran)
-        letters = {}
+        letters: dict[Position, str] = {}
         for slot, word in zip(grid.slots, entries, strict=True):
             letters.update(zip(slot.cells, word, strict=True))
         return Claim("filled", grid_rows(grid.with_letters(letters)))

@@ -30,6 +30,7 @@ STYLE: dict[Any, Any] = {
 }
 MAX_PANELS = 12
 _MARKERS = "os^Dv<>PX*h"
+_COLOURS = [*(f"C{index}" for index in range(10)), "black", "navy", "darkgoldenrod"]
 _FLOOR = 1e-3  # of a logarithmic axis of seconds
 
 Records = Sequence[Record]
@@ -51,7 +52,11 @@ def render(draw: Drawing, records: Records, extension: str) -> bytes | None:
 def _looks(records: Records) -> dict[str, dict[str, Any]]:
     """Each entrant's colour and marker, best first."""
     return {
-        each.entrant: {"color": f"C{rank % 10}", "marker": _MARKERS[rank % len(_MARKERS)], "markersize": 4}
+        each.entrant: {
+            "color": _COLOURS[rank % len(_COLOURS)],
+            "marker": _MARKERS[rank % len(_MARKERS)],
+            "markersize": 4,
+        }
         for rank, each in enumerate(standings(records))
     }
 

@@ -34,7 +34,8 @@ class Run:
     def labelled(self, record: Record) -> Record:
         """A stored record with the suite's present known answer, which is no part of its key."""
         answer = self.instance.answer
-        return replace(record, known_status=answer and answer.status, known_count=answer and answer.count)
+        status, count = (answer.status, answer.count) if answer else (None, None)
+        return replace(record, known_status=status, known_count=count)
 
 
 def runs_of(suite: Suite, instances: Sequence[Instance], entrants: Sequence[Entrant]) -> list[Run]:

@@ -67,7 +67,8 @@ def read_records(path: Path) -> list[Record]:
 
 def _parse(data: bytes, path: Path) -> tuple[list[Record], int]:
     """The records, and the number of bytes before a line that a killed run left unfinished."""
-    records, lines = [], data.split(b"\n")
+    records: list[Record] = []
+    lines = data.split(b"\n")
     for number, line in enumerate(lines, 1):
         try:
             text = line.decode("utf-8-sig")

@@ -152,6 +152,8 @@ def _entrants(keys: dict[str, Any], folder: Path) -> Iterator[Entrant]:
     elif "peer" in keys:
         programs = _several(table, keys, "peer", str)
         table.finish()
+        if not programs:
+            raise InputError(f"peer takes one or more of {', '.join(PEERS)}")
         for program, cores in product(programs, jobs):
             check_choice("peer", program, PEERS)
             if cores > 1 and program != "orca":
