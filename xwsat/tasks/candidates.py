@@ -1,30 +1,18 @@
-"""What a slot can still take: its words after propagation, and which of them lead to a whole fill."""
+"""What a grid can still take: the words of a slot after propagation, and the letters left in each cell."""
 
-import heapq
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import numpy as np
 
 from xwsat.compiler import compile_problem
-from xwsat.model.constraints import Clause, Floats, Ints, Literal, Origin, Table
+from xwsat.model.constraints import Floats, Ints, Table
 from xwsat.model.model import Domains, Model
-from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position, Slot
 from xwsat.puzzle.problem import Problem
-from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
 from xwsat.search.split import can_split
 from xwsat.search.split.splitter import Splitter
-from xwsat.tasks.result import verified
-from xwsat.watch import Watch
-
-FIRST_EFFORT = 0.15
-GROWTH = 3
-PAGE = 10  # candidates; a later page gets a smaller share of the effort
 
 
 class Candidate(NamedTuple):
@@ -40,29 +28,24 @@ class Listing(NamedTuple):
     alive: int  # of those, the ones that propagation leaves
 
 
-class Mark(NamedTuple):
-    word: str
-    fill: Fill | None  # a verified fill that has the word; None if a complete search shows that none does
-
-
 class Outlook:
     """A problem after arc consistency. Its grid has no optional cells, and no overhang."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._compilation = problem, compile_problem(problem)
-        self._model = self._compilation.model
+        self._problem, self.compilation = problem, compile_problem(problem)
+        self._model = self.compilation.model
         self._typed = self._model.domains()
         self._domains = _propagated(self._model, self._typed)
-        self._tables = {each.slot.id: each.table for each in self._compilation.slots}
+        self._tables = {each.slot.id: each.table for each in self.compilation.slots}
 
     def letters_left(self) -> dict[Position, str]:
         """For each empty cell, the letters that it may take. Nothing, if propagation refutes the grid."""
         if self._domains is None:
             return {}
-        alphabet = self._compilation.words.alphabet
+        alphabet = self.compilation.words.alphabet
         return {
             at: "".join(sorted(alphabet[code] for code in self._domains[variables[0]].tolist()))
-            for at, variables in self._compilation.letters.items()
+            for at, variables in self.compilation.letters.items()
             if not self._problem.grid[at].letters
         }
 
@@ -73,7 +56,7 @@ class Outlook:
         """
         if (table := self._tables.get(slot.id)) is None:
             return Listing([], 0, 0)
-        words, theme = self._compilation.words, self._problem.requirements.theme_words
+        words, theme = self.compilation.words, self._problem.requirements.theme_words
         length, rows = len(table.scope), self._typed[table.row]
         for column, variable in enumerate(table.scope):
             if len(self._typed[variable]) < len(words.alphabet):
@@ -82,7 +65,7 @@ class Outlook:
             rows = rows[np.array([fnmatchcase(word, pattern) for word, _ in words.items(length)], bool)[rows]]
         dead = ~np.isin(rows, self._domains[table.row] if self._domains else [])
         listed = words.of_length(length)
-        themed = np.isin(rows, self._compilation.rows_of(theme)(listed))
+        themed = np.isin(rows, self.compilation.rows_of(theme)(listed))
         order = np.lexsort((-self._room(table, rows), -listed.scores[rows], dead, ~themed))[:limit]
         spelt = ((words.word(length, int(rows[index])), bool(dead[index])) for index in order)
         candidates = [Candidate(w, self._problem.words.score(w), w in theme, gone) for w, gone in spelt]
@@ -91,42 +74,14 @@ class Outlook:
     def _room(self, table: Table, rows: Ints) -> Floats:
         """For each row, the log of the number of ways to choose the words that cross it."""
         room = np.zeros(len(rows))
-        for other in self._model.tables if self._domains else ():
+        if self._domains is None:
+            return room
+        for other in self._model.tables:
             for variable in set(table.scope).intersection(other.scope if other is not table else ()):
-                letters = other.rows[(self._domains or [])[other.row], other.scope.index(variable)]
+                letters = other.rows[self._domains[other.row], other.scope.index(variable)]
                 counts = np.bincount(letters, minlength=self._model.sizes[variable])
                 room += np.log1p(counts)[table.rows[rows, table.scope.index(variable)]]
         return room
-
-    def marks(
-        self, slot: Slot, candidates: Sequence[Candidate], settings: Settings, watch: Watch
-    ) -> Iterator[Mark]:
-        """The verdict on each candidate that is not dead yet, the easy ones first.
-
-        This searches in the calling process, and looks at the watch only between tries.
-        """
-        queue = [(_cost(index, 0), index, 0) for index, each in enumerate(candidates) if not each.dead]
-        while queue and not watch.expired:
-            _, index, tries = heapq.heappop(queue)
-            word = candidates[index].word
-            row = self._compilation.words.find(word)
-            assert row is not None
-            placed = Clause((Literal.of(self._tables[slot.id].row, [row]),), Origin("candidate", word))
-            outcome = solve_here(
-                self._model.with_constraints([placed]),
-                replace(settings, seed=settings.seed + tries),
-                FIRST_EFFORT * GROWTH**tries,
-            )
-            if outcome.solutions:
-                yield Mark(word, verified(self._problem, self._compilation.decode(outcome.solutions[0])))
-            elif outcome.exhausted:
-                yield Mark(word, None)
-            else:
-                heapq.heappush(queue, (_cost(index, tries + 1), index, tries + 1))
-
-
-def _cost(index: int, tries: int) -> float:
-    return float(GROWTH**tries * (1 + GROWTH * (index // PAGE)))
 
 
 def _propagated(model: Model, domains: Domains) -> Domains | None:

@@ -46,7 +46,10 @@ class Draft:
 
     def problem_for(self, slot: Slot) -> Problem:
         """Where the slot's candidates come from. To replace a whole entry, all the pencil may change."""
-        return self.problem(self.loosened(slot).pencil if self.grid.typed(slot) else ())
+        if not self.grid.typed(slot):
+            return self.problem()
+        # Ink typed over a pencil entry says what its next word should have.
+        return self.problem(self.loosened(slot).pencil if self.pencil.isdisjoint(slot.cells) else self.pencil)
 
     def loosened(self, slot: Slot) -> "Draft":
         """With the entry in pencil, but for letters that are locked or that cross a whole entry in ink."""

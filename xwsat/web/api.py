@@ -147,6 +147,7 @@ def word_routes(context: Context) -> APIRouter:
             "words": found.words,
             "blocks": found.blocks,
             "mean_score": found.mean_score,
+            "scores": {each.word: each.score for each in found.entries},
             "breaches": [each._asdict() for each in found.breaches],
             "giveaways": [
                 each.slot.id

@@ -24,11 +24,13 @@ from xwsat.tasks.design import design
 from xwsat.tasks.draft import Draft
 from xwsat.tasks.explain import Explanation, Repair, explanations
 from xwsat.tasks.fill import fill
+from xwsat.tasks.marks import marks
 from xwsat.tasks.redraft import Redraft, Redrafter
 from xwsat.watch import Progress, Watch
 from xwsat.web.document import Document, Rules, Strict, cells_of
 
 BACKGROUND_SECONDS = 60.0  # for work that nobody asked for, so that an idle page costs nothing
+REFILL_SECONDS = 3.0
 REPORT_SECONDS = 0.1
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
@@ -103,19 +105,23 @@ def _candidates(job: Job) -> None:
         alive=listing.alive,
         fixed=bool(problem.grid.typed(job.slot)),
     )
-    draft = job.draft.loosened(job.slot) if job.draft.grid.typed(job.slot) else job.draft
-    unsettled = [each for each in listing.candidates if each.word not in request.settled]
-    for word, found in outlook.marks(job.slot, unsettled, job.settings, Watch(BACKGROUND_SECONDS)):
-        job.send(mark=word, cells=found and cells_of(draft.with_grid(found.grid)))
+    words = [each.word for each in listing.candidates if not (each.dead or each.word in request.settled)]
+    watch = Watch(BACKGROUND_SECONDS)
+    for word, found in marks(outlook.compilation, job.slot, words, job.settings, watch, job.draft.grid):
+        job.send(mark=word, cells=found and cells_of(job.draft.with_grid(found.grid)))
 
 
 def _survey(job: Job) -> None:
     """The letters left in each cell; then a fill, or else the conflict and its repairs."""
     problem, settings = job.draft.problem(), replace(job.settings, jobs=1)
-    job.send(letters=[[*at, letters] for at, letters in Outlook(problem).letters_left().items()])
+    left = [[*at, letters] for at, letters in Outlook(problem).letters_left().items()]
+    job.send(letters=left, stale=sorted(job.draft.stale))
     result = fill(problem, settings, Watch(BACKGROUND_SECONDS))
     job.send(status=result.status, cells=result.fill and cells_of(job.draft.with_grid(result.fill.grid)))
     if result.status == "unfillable":
+        pencil = job.draft.pencil
+        if pencil and fill(job.draft.problem(pencil), settings, Watch(REFILL_SECONDS)).fill:
+            job.send(refill=True)
         last = Explanation()
         for found in explanations(problem, settings, Watch(BACKGROUND_SECONDS)):
             if found.conflict and found.conflict != last.conflict:
@@ -177,6 +183,5 @@ JOBS: dict[str, Callable[[Job], None]] = {
 def warm_up() -> tuple[()]:
     """Loads the kernels and the solver, by using them."""
     problem = Problem(Grid.open(2, 2), WordList.of(["AB", "CD", "AC", "BD"]))
-    outlook, slot = Outlook(problem), problem.grid.slots[0]
-    list(outlook.marks(slot, outlook.listing(slot, 1).candidates, Settings(), Watch()))
+    list(marks(Outlook(problem).compilation, problem.grid.slots[0], ["AB"], Settings(), Watch()))
     return ()

@@ -79,7 +79,7 @@ def _workspace(inputs: Inputs) -> "Workspace":
     target = path if path.suffix.lower() in _SAVED else None
     if target and not target.exists():
         check_writable(inputs.grid)
-        warn(f"{inputs.grid} does not exist yet, and Save will make it")
+        note(f"{inputs.grid} does not exist yet, and Save will make it")
         opened = Document.of(Puzzle(Grid.open(NEW_SIDE, NEW_SIDE)))
     else:
         opened = Document.of(inputs.puzzle)

@@ -12,6 +12,7 @@ const NOTHING = {
   letters: new Map(), // that each empty cell may take
   conflict: [], // slot ids
   blamed: [],
+  stale: [], // pencil letters that no longer spell a word
   pointed: [],
   preview: null, // cells to show in place of the document's, while the pointer is on something
   better: null, // likewise, the best that a running job has found
@@ -47,6 +48,7 @@ function marks() {
   const groups = {
     themed: slots.filter((slot) => theme.has(wordOf(doc.cells, slot))).flatMap((slot) => slot.cells),
     blamed: overlay.preview ? [] : overlay.blamed,
+    stale: overlay.preview ? [] : overlay.stale,
     pointed: overlay.pointed,
   };
   if (!$("board").classList.contains("drawing")) {

@@ -6,6 +6,7 @@ import { cursor } from "./cursor.js";
 import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
 import { ban, spread, takeCells, write } from "./edits.js";
 import { banEntry, busy, mend } from "./jobs.js";
+import { review } from "./review.js";
 import { cellAt, isBlank, patternOf, wordOf } from "./slots.js";
 import { on, store } from "./store.js";
 import { showTab } from "./tabs.js";
@@ -23,6 +24,8 @@ const latest = new Latest();
 const known = new Map(); // for each slot of this grid, each marked word's fill, or null if it is dead
 let rows = new Map();
 let limit = PAGE;
+
+const shortened = (score) => String(+score.toFixed(1));
 
 function withWord(slot, word) {
   const cells = structuredClone(store.doc.cells);
@@ -62,7 +65,7 @@ function makeRow(slot, { word, score, theme, dead }, fills) {
     button("small take", "Use fill", "Take the whole fill that is shown", () => takeCells(fills.get(word), slot.cells)),
     button("small", "Ban", "Never offer this word", () => (placed ? banEntry(slot) : ban(word))),
     theme && make("span", { className: "tag" }, "theme"),
-    make("span", { className: "score" }, score === null ? "–" : String(+score.toFixed(1))),
+    make("span", { className: "score" }, score === null ? "–" : shortened(score)),
     make("span", { className: "mark" }),
   );
   setMark(row, dead || fills.get(word) === null ? "dead" : fills.has(word) ? "fillable" : "unknown");
@@ -72,8 +75,8 @@ function makeRow(slot, { word, score, theme, dead }, fills) {
 function summary(slot, { fitting, alive, fixed }) {
   if (fixed) return "Every letter here is locked, or crosses an entry in ink.";
   if (!fitting) return $("filter").value.trim() ? "No word fits and passes the filter." : "No word in the list fits.";
-  const fit = wordOf(store.doc.cells, slot) ? "could go here if the pencil changes" : fitting === 1 ? "fits" : "fit";
-  const ruledOut = alive === fitting ? "" : `; ${alive ? (fitting - alive).toLocaleString("en") : "all"} ruled out by the rest of the grid`;
+  const fit = wordOf(store.doc.cells, slot) ? "could go here" : fitting === 1 ? "fits" : "fit";
+  const ruledOut = alive === fitting ? "" : `; the crossings rule out ${alive ? (fitting - alive).toLocaleString("en") : "all"}`;
   return `${counted(fitting, "word")} ${fit}${ruledOut}.`;
 }
 
@@ -121,6 +124,11 @@ function ask() {
   );
 }
 
+function showScore() {
+  const score = cursor.slot ? review.scores[wordOf(store.doc.cells, cursor.slot)] : undefined;
+  $("slot-score").textContent = score === undefined ? "" : score === null ? "not in the list" : `scores ${shortened(score)}`;
+}
+
 function askAfresh() {
   limit = PAGE;
   ask();
@@ -153,3 +161,4 @@ on("grid", () => {
   askAfresh();
 });
 on("busy tab online", ask);
+on("slot review", showScore);

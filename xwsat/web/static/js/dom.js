@@ -29,7 +29,7 @@ export function toast(text, { lasting = false, bad = false } = {}) {
 export const warnOf = (warnings = []) => warnings.forEach((text) => toast(text, { lasting: true }));
 
 export function complain(error) {
-  if (error.name !== "AbortError") toast(error.message, { bad: true });
+  if (error.name !== "AbortError") toast(capital(error.message), { bad: true });
 }
 
 /** Calls `enter` while the pointer or the focus is on the element, and `leave` after. */

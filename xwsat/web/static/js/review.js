@@ -10,7 +10,7 @@ const DELAY_MS = 100;
 const MOST_SHOWN = 200;
 
 const latest = new Latest();
-export const review = { giveaways: [] };
+export const review = { giveaways: [], scores: {} };
 
 function breachButton({ message, cells }) {
   const button = make("button", {}, capital(message));
@@ -22,14 +22,14 @@ function breachButton({ message, cells }) {
   return whilePointed(button, () => lay({ pointed: cells }), () => lay({ pointed: [] }));
 }
 
-function show({ words, blocks, mean_score: mean, breaches, giveaways }) {
+function show({ words, blocks, mean_score: mean, breaches, giveaways, scores }) {
   const figures = [counted(words, "word"), counted(blocks, "block"), `mean score ${mean?.toFixed(1) ?? "–"}`];
   $("counts").textContent = figures.join(" · ");
   $("breach-count").textContent = breaches.length || "";
   const hidden = breaches.length - MOST_SHOWN;
   const note = !breaches.length ? "The grid breaks no rule." : hidden > 0 ? `And ${hidden} more.` : "";
   $("breaches").replaceChildren(...breaches.slice(0, MOST_SHOWN).map(breachButton), make("p", {}, note));
-  review.giveaways = giveaways;
+  Object.assign(review, { giveaways, scores });
   emit("review");
 }
 

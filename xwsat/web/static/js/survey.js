@@ -27,6 +27,7 @@ function say(state, text = VERDICTS[state]) {
   $("verdict").dataset.state = state;
   $("verdict-text").textContent = text;
   $("verdict-fill").hidden = state !== "fillable";
+  $("fill").classList.toggle("primary", state !== "full");
   $("conflict").hidden = state !== "unfillable";
 }
 
@@ -54,20 +55,20 @@ function showVerdict({ status, cells }) {
   say(status);
   $("reason").textContent = "Looking for the reason…";
   $("repairs").replaceChildren();
-  if (white.some((cell) => cell.pencil)) offer("try other pencil letters, changing as few as possible", fill);
 }
 
 function take(event) {
   if (event.progress) say("searching", `${capital(event.progress)}…`);
   if (event.letters) {
     say("searching");
-    lay({ letters: new Map(event.letters.map(([r, c, letters]) => [String([r, c]), letters])) });
+    lay({ letters: new Map(event.letters.map(([r, c, letters]) => [String([r, c]), letters])), stale: event.stale });
   }
   if (event.status) showVerdict(event);
   if (event.conflict) {
     $("reason").textContent = `${capital(event.conflict)}.`;
     lay({ conflict: event.entries, blamed: event.blamed });
   }
+  if (event.refill) offer("keep the ink, and change as few pencil letters as possible", fill);
   if (event.repair) offerRepair(event);
 }
 

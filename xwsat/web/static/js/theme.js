@@ -4,7 +4,7 @@ import { Latest, post } from "./api.js";
 import { $, capital, counted, make, toast } from "./dom.js";
 import { takeCells } from "./edits.js";
 import { startJob } from "./jobs.js";
-import { wordOf } from "./slots.js";
+import { isBlank, wordOf } from "./slots.js";
 import { designGrid, takePattern } from "./start.js";
 import { change, on, store } from "./store.js";
 
@@ -51,6 +51,7 @@ function refresh() {
     return make("span", unfit, `${word} (${length})`);
   });
   $("theme-words").replaceChildren(...chips);
+  $("theme-fit").hidden = isBlank(store.doc.cells);
 }
 
 function fit(library) {

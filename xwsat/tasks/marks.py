@@ -1,0 +1,137 @@
+"""Which of a slot's words lead to a whole fill, and which are dead.
+
+Once one fill is known, a word may need only a patch round the slot filled again. On an easy grid that is
+slower than a whole search, but on a hard one it solves the far corners once. A patch with no fill says
+nothing: only a search of the whole problem calls a word dead.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xwsat.compiler.compilation import Compilation
+from xwsat.model.constraints import Clause, Literal, Origin, Solution, Table
+from xwsat.model.model import Model, neighbours
+from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.grid import Grid, Slot
+from xwsat.search.optimise.piece import Piece
+from xwsat.search.portfolio import solve_here
+from xwsat.search.settings import Settings
+from xwsat.tasks.result import verified
+from xwsat.watch import Watch
+
+FIRST_EFFORT = 0.15
+GROWTH = 3
+PAGE = 10  # words; a later page gets a smaller share of the effort
+RADII = (2, 3)  # of the patches, in crossings from the slot
+PATCH_EFFORT = 0.04
+_ANY = -1  # in the queue, the question whether there is a fill at all
+
+
+class Mark(NamedTuple):
+    word: str
+    fill: Fill | None  # a verified fill that has the word; None if a complete search shows that none does
+
+
+def marks(
+    compilation: Compilation,
+    slot: Slot,
+    words: Sequence[str],
+    settings: Settings,
+    watch: Watch,
+    near: Grid | None = None,
+) -> Iterator[Mark]:
+    """The verdict on each of these candidates, the easy ones first. If `near` is a fill, others resemble it.
+
+    This searches in the calling process, and looks at the watch only between tries.
+    """
+    if not words:
+        return
+    marker = _Marker(compilation, slot, settings)
+    if near:
+        marker.start_from(near)
+    queue = [(_cost(index, 0), index, 0) for index in range(_ANY, len(words))]
+    while queue and not watch.expired:
+        _, index, tries = heapq.heappop(queue)
+        if index == _ANY and marker.known is not None:
+            continue
+        decided, solution = marker.search(None if index == _ANY else words[index], tries)
+        if not decided:
+            heapq.heappush(queue, (_cost(index, tries + 1), index, tries + 1))
+        elif index != _ANY:
+            fill = None if solution is None else verified(compilation.problem, compilation.decode(solution))
+            yield Mark(words[index], fill)
+        elif solution is None:
+            yield from (Mark(words[index], None) for _, index, _ in sorted(queue))
+            return
+
+
+def _cost(index: int, tries: int) -> float:
+    """Lowest first. Any fill helps every word, so that question runs two tries ahead of them."""
+    return float(GROWTH ** (tries - 2) if index == _ANY else GROWTH**tries * (1 + GROWTH * (index // PAGE)))
+
+
+class _Marker:
+    def __init__(self, compilation: Compilation, slot: Slot, settings: Settings) -> None:
+        self.known: Solution | None = None
+        self._precious = False  # the known fill is the user's, or was hard to find
+        self._compilation, self._model, self._settings = compilation, compilation.model, settings
+        self._table = next(each.table for each in compilation.slots if each.slot.id == slot.id)
+        self._domains = self._model.domains()
+        self._patches = list(_patches(self._model, self._table))
+
+    def start_from(self, grid: Grid) -> None:
+        alphabet, held = self._compilation.words.alphabet, []
+        for at, variables in self._compilation.letters.items():
+            if len(grid[at].letters) != len(variables) or not set(grid[at].letters) <= set(alphabet):
+                return
+            held += zip(variables, map(alphabet.index, grid[at].letters), strict=True)
+        self._precious = self._search_whole(held, 0)[1] is not None
+
+    def search(self, word: str | None, tries: int) -> tuple[bool, Solution | None]:
+        """Whether this try decides if a fill has the word (or any word), and such a fill."""
+        if word is None:
+            return self._search_whole([], tries)
+        row = self._compilation.words.find(word)
+        assert row is not None
+        if (tries or self._precious) and (found := self._search_patches(row, tries)) is not None:
+            return True, found
+        return self._search_whole([(self._table.row, row)], tries)
+
+    def _search_patches(self, row: int, tries: int) -> Solution | None:
+        if self.known is None:
+            return None
+        domains = self._domains.copy()
+        domains[self._table.row] = np.intersect1d(domains[self._table.row], [row])
+        for free in self._patches:
+            piece = Piece(self._model, domains, self.known, free)
+            if found := solve_here(piece.model, self._seeded(tries), PATCH_EFFORT * GROWTH**tries).solutions:
+                return piece.lift(found[0])
+        return None
+
+    def _search_whole(self, held: list[tuple[int, int]], tries: int) -> tuple[bool, Solution | None]:
+        units = (Clause((Literal.of(variable, [value]),), Origin("candidate")) for variable, value in held)
+        model = self._model.with_constraints(units)
+        outcome = solve_here(model, self._seeded(tries), FIRST_EFFORT * GROWTH**tries)
+        if not outcome.solutions:
+            return outcome.exhausted, None
+        if self.known is None:
+            self.known, self._precious = outcome.solutions[0], tries > 0
+        return True, outcome.solutions[0]
+
+    def _seeded(self, tries: int) -> Settings:
+        return replace(self._settings, seed=self._settings.seed + tries)
+
+
+def _patches(model: Model, centre: Table) -> Iterator[set[int]]:
+    """For each radius, the variables that no table further away has."""
+    tables = model.tables
+    crossing, near = neighbours(tables), {tables.index(centre)}
+    for radius in range(1, max(RADII) + 1):
+        near = near.union(*(crossing[index] for index in near))
+        if radius in RADII and len(near) < len(tables):
+            held = {each for index, table in enumerate(tables) if index not in near for each in table.scope}
+            yield {each for index in near for each in tables[index].variables} - held
