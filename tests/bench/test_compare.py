@@ -148,7 +148,11 @@ def test_a_file_that_holds_something_else_is_not_appended_to(run, content):
         ("version = 1", "[[instances]]\ngrids = 'x*'", "no file matches"),
         ("version = 1", "[[instances]]\ngrids = 'ring.txt'", "2 instances are called"),
         ("version = 1", "[[entrants]]\nencoding = 'wrods'", "did you mean words"),
-        ("version = 1", "[[entrants]]\nencoding = 'cpsat'\nsolver = 'glucose4'", "s.toml: the solver glucose4"),
+        (
+            "version = 1",
+            "[[entrants]]\nencoding = 'cpsat'\nsolver = 'glucose4'",
+            "s.toml: the solver glucose4",
+        ),
         ("version = 1", "[[entrants]]\n[[entrants]]", "2 entrants are called auto"),
         ("version = 1", "[[entrants]]\npeer = 'qxw'\njobs = 2", "takes no jobs"),
         ("version = 1", "[[entrants]]\ncommand = 'sh {grid}'", "needs {grid} and {words}"),
