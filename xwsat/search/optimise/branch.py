@@ -24,7 +24,9 @@ def branch(state: State, domains: Domains) -> Method:
             break
     step, last = 1, 0.0
     while not state.settled:
-        goal, cost = max(state.goal, state.bound + 1 - step), 0.0
+        goal, cost = state.bound + 1 - step, 0.0
+        if goal - state.goal < step:  # a pass so near the last one would cost almost as much
+            goal = state.goal
         stack = [root.copy()]
         stack[0].wake()
         for effort in _search(state, stack, goal):

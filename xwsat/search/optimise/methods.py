@@ -23,6 +23,7 @@ MOST_SOLVERS = 4  # each holds the whole model
 SOLVERS_START = 3.0  # their effort before any goes to the neighbourhoods
 PATIENCE_A_TABLE = 0.03  # the effort without a gain after which the neighbourhoods have stalled
 CLOSE = 5  # a gap to the bound that branch and bound soon closes
+GIVE_UP = 100  # times its patience, after which a worker that has no proof to work on stops
 SMALL_TABLES = 10
 PAYING, STALLED = 5.0, 0.2  # their share of the effort until then, and after, when a proof's is 1
 
@@ -58,7 +59,7 @@ class Methods:
                 method.late += effort if method.proves else effort / self._share(effort, state.goal > goal)
             yield from state.news
             state.news.clear()
-        if not self._running or (self._index and self._stall > 10):
+        if not self._running or (self._index and self._stall > GIVE_UP):
             yield None
 
     def _share(self, effort: float, gained: bool) -> float:

@@ -16,6 +16,7 @@ from xwsat.search.optimise.piece import Piece
 from xwsat.search.optimise.state import Method, State
 
 EFFORT_A_PIECE = 0.005
+KICK = 12  # tables
 MEMORY = 0.9  # how much of an arm's record is kept at each move
 
 
@@ -37,15 +38,23 @@ def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, 
     if counting:
         arms = [_Arm(plant, size) for size in (6, 10, 16, 26)]
     elif state.settings.recipe.split:
-        # A likely solution is seldom a better one, but it can leave a local optimum.
-        arms = [*(_Arm(improve, size) for size in (3, 6, 9, 13, 18)), _Arm(redraw, 16, gain=0, effort=0.5)]
+        arms = [_Arm(improve, size) for size in (3, 6, 9, 13, 18) if size == 3 or size < len(model.tables)]
     else:
         arms = [_Arm(redraw, size) for size in (3, 6, 12, 24)]
     if weighs_rows(model) and not counting:
         arms += [_Arm(level_up, size) for size in (10, 18, 30)]
     places, current = _Places(model, domains, random, evenly=counting), state.best
+    goal, idle = state.goal, 0
     while True:
-        current = max(current, state.best, key=state.value)
+        if state.goal > goal:
+            goal, idle, current = state.goal, 0, max(current, state.best, key=state.value)
+        elif idle > len(model.tables) // 2 and not counting:
+            # A local optimum: go on from the best solution with a part drawn afresh, even if that is worse.
+            piece = Piece(model, domains, state.best, places.choose(state.best, KICK))
+            found, effort = redraw(piece, state.settings, random)
+            idle, current = 0, state.best if found is None else piece.lift(found)
+            state.offer(current)
+            yield effort
         before = state.value(current)
         rates = np.array([(arm.gain + 0.02) / arm.effort for arm in arms])
         arm = arms[random.choice(len(arms), p=rates / rates.sum())]
@@ -54,6 +63,7 @@ def neighbourhoods(state: State, domains: Domains, random: np.random.Generator, 
         # An equal solution is taken too: it has other neighbours.
         if found is not None and state.value(lifted := piece.lift(found)) >= before:
             state.offer(current := lifted)
+        idle = 0 if state.value(current) > before else idle + 1
         arm.gain = MEMORY * arm.gain + (1 - MEMORY) * math.log1p(state.value(current) - before)
         arm.effort = MEMORY * arm.effort + (1 - MEMORY) * (effort + EFFORT_A_PIECE)
         yield effort + EFFORT_A_PIECE
