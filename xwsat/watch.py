@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from xwsat.errors import InputError
+
 
 class Progress(NamedTuple):
     text: str
@@ -21,6 +23,8 @@ class Watch:
         on_progress: Callable[[Progress], None] | None = None,
         cancelled: Callable[[], bool] | None = None,
     ) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise InputError(f"a time limit is 0 seconds or more, not {timeout}")
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self._on_progress = on_progress
         self._cancelled = cancelled

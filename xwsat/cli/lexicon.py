@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from click import Argument, IntRange, Option
 
 from xwsat.cli.bundle import bundle
+from xwsat.cli.deadline import on_time
 from xwsat.errors import InputError
 from xwsat.formats.rule_text import read_groups, word_of
 from xwsat.formats.word_list import read_words
@@ -41,9 +42,10 @@ class Lexicon:
 
     @cached_property
     def words(self) -> WordList:
-        if self.stored:
-            return self.stored.words(self.paths, self.charset)
-        return read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters)
+        with on_time():
+            if self.stored:
+                return self.stored.words(self.paths, self.charset)
+            return read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters)
 
     @cached_property
     def requirements(self) -> Requirements:

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from xwsat import __version__
+from xwsat.cli.deadline import OutOfTime
 from xwsat.errors import InputError, InputWarning, SolverError
 
 _COMMANDS = Path(__file__).with_name("commands")
@@ -40,6 +41,11 @@ class _Commands(click.Group):
                 message, code = f"error: {error}", 1
             except MemoryError:
                 message, code = "error: out of memory", 1
+            except OutOfTime as late:
+                click.echo(
+                    '{"status": "unknown"}' if late.as_json else "unknown: undecided at the time limit"
+                )
+                message, code = "time ran out while the word lists were being read", 3
             except KeyboardInterrupt:
                 message, code = "interrupted", 130
         click.echo(message, err=True)

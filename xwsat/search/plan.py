@@ -1,10 +1,11 @@
 """Which method each worker runs next, and what their reports add up to."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from xwsat.encode.recipe import Recipe, load_recipe
 from xwsat.errors import InputError
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Model
@@ -16,6 +17,7 @@ from xwsat.search.turn import Method, Report, Turn, add_stats
 from xwsat.solvers.session import Stats
 
 SMALL_CELLS = 20_000  # a model with no more table cells than this goes to the solver whole
+LATTICE = 0.25  # the share of variables in one table only, from which cut-down tables are faster
 TURN = 0.1
 HEAD_START = 0.1
 
@@ -33,6 +35,15 @@ class Share(NamedTuple):
 
     part: float
     wait: float = 0  # the effort that the leading method gets before this one's first turn
+
+
+def whole_recipe(model: Model, settings: Settings) -> Recipe:
+    """The recipe for the whole model: the user's choice, or else the one that suits its shape."""
+    if settings.backend == "auto" and not (settings.encoding or settings.solver):
+        tables_on = list(Counter(variable for table in model.tables for variable in table.scope).values())
+        if tables_on.count(1) > LATTICE * len(tables_on) and model.table_cells(model.domains()) > SMALL_CELLS:
+            return load_recipe("lattice")
+    return settings.recipe
 
 
 def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method, Share]:
@@ -61,7 +72,9 @@ def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method,
         methods["cubes"] = Share(0.25 if dives else 1, HEAD_START * (5 if small else waits))
     # Only the solver sees the other constraints, so it also gets the whole of a model that has any.
     if not splits or (not cubes_only and (small or (wanted and not plain))):
-        methods["whole"] = Share(1, cells * SECONDS_PER_CLAUSE if guesses else 0)
+        loading = cells * SECONDS_PER_CLAUSE  # cut-down tables cost next to nothing
+        cut_down = whole_recipe(model, settings).crossed_only
+        methods["whole"] = Share(2 if cut_down else 1, guesses * (HEAD_START / 2 if cut_down else loading))
     return methods
 
 

@@ -1,20 +1,18 @@
 """One worker's side of a search: the state of each method, set up when it first has a turn."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xwsat.encode.recipe import Recipe, load_recipe
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
 from xwsat.search import demands
 from xwsat.search.counting import shortage
 from xwsat.search.effort import conflict_effort, solver_effort
-from xwsat.search.plan import SMALL_CELLS
+from xwsat.search.plan import whole_recipe
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.regions import isolate, regions
 from xwsat.search.settings import Settings
@@ -28,7 +26,6 @@ if TYPE_CHECKING:
     from xwsat.search.split.dive import Diver
 
 SOLUTIONS_PER_TURN = 200
-LATTICE = 0.25  # the share of variables in one table only, from which cut-down tables are faster
 
 
 class Searcher:
@@ -111,21 +108,12 @@ class Searcher:
         parts = len(regions(self._model, conqueror.splitter.root_domains()))
         return cubes + [Cube(region) for region in range(parts) if parts > 1]
 
-    def _whole_recipe(self) -> Recipe:
-        settings = self._settings
-        if settings.backend == "auto" and not (settings.encoding or settings.solver):
-            tables_on = Counter(variable for table in self._model.tables for variable in table.scope)
-            large = self._model.table_cells(self._domains) > SMALL_CELLS
-            if large and list(tables_on.values()).count(1) > LATTICE * len(tables_on):
-                return load_recipe("lattice")
-        return self._recipe
-
     def _solve_whole(self, effort: float) -> Report:
         if wiped_out(self._consistent):
             return Report(exhausted=True)
         before = self._whole.stats if self._whole else {}
         session = self._whole = self._whole or open_session(
-            self._model, self._consistent, self._whole_recipe(), seed=self._settings.seed
+            self._model, self._consistent, whole_recipe(self._model, self._settings), seed=self._settings.seed
         )
         # Turns lengthen, because some solvers start afresh each time.
         effort = max(effort, self._whole_effort / 2)

@@ -30,7 +30,7 @@ class Conqueror:
     def __init__(self, model: Model, domains: Domains, recipe: Recipe, seed: int) -> None:
         self.splitter = Splitter(model, domains)
         self._model, self._recipe, self._seed = model, recipe, seed
-        self._small = leaf_rows(model)
+        self._small, self._plain = leaf_rows(model), only_tables(model)
 
     def conquer(self, cube: Cube, effort: float, wanted: int | None) -> Report:
         """Stops early at `wanted` solutions. With None it counts them, and reports one."""
@@ -48,6 +48,8 @@ class Conqueror:
             solutions = self.solve_leaf(report, wanted)
             if solutions is None:
                 continue
+            if self._plain:  # an empty cube is cheaper to split, and a rich one to list
+                self._small = self._small + len(solutions) if solutions else self._small * 3 // 4
             report.count += sum(map(cube.weight, solutions))
             report.solutions += solutions[: None if wanted else not report.solutions]
             if wanted and len(report.solutions) >= wanted:

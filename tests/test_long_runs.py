@@ -1,0 +1,198 @@
+"""Real processes: time limits, signals, crashes, checkpoints and a Dask cluster."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from itertools import product
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client
+
+from tests.strategies import problem_of
+from xwsat import Settings, SolverError, Watch, count
+from xwsat.search.split import native
+from xwsat.solvers import worker
+
+ROOT = Path(__file__).parent.parent
+STORED = ROOT / "tests" / "checkpoints"
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+# Random words: the 5x5 takes a couple of seconds to count, and has a few fills.
+WORDS = random.Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=5)], 450)
+FILES = {"words.txt": "\n".join(WORDS)}
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", *map(str, arguments)]
+    return subprocess.Popen(
+        command, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def gone(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(ended, processes))
+
+
+def share_done(path):
+    return json.loads(path.read_text())["state"]["done"] if path.exists() else 0
+
+
+@pytest.fixture(scope="module")
+def expected():
+    native.entry()
+    total = count(problem_of("/".join(["....."] * 5), WORDS), Settings(jobs=1)).count
+    assert total > 0
+    return total
+
+
+@pytest.fixture
+def endless():
+    """A count that would take years, once its workers have started."""
+    process = start("xwsat", "count", "5x5", "--jobs", 2, "--json")
+    children = wait_for(lambda: psutil.Process(process.pid).children())
+    yield process, children
+    process.kill()
+    process.communicate()
+
+
+def test_a_time_limit_gives_unknown(run):
+    result = run("count", "5x5", "--timeout", 0.2, "--json")
+    assert (result.exit_code, json.loads(result.stdout)["status"]) == (3, "unknown")
+    assert "count" not in json.loads(result.stdout)
+
+
+def test_the_time_limit_covers_reading_the_lists(run, tmp_path):
+    os.mkfifo(tmp_path / "never.txt")
+    result = run("fill", "5x5", "never.txt", "--timeout", 0.1, "--json")
+    assert (result.exit_code, json.loads(result.stdout)) == (3, {"status": "unknown"})
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+)
+def test_a_signal_leaves_no_process_and_no_verdict(endless, sent, code):
+    process, children = endless
+    process.send_signal(sent)
+    out, err = process.communicate()
+    assert (process.returncode, out) == (code, "")
+    assert "Traceback" not in err
+    wait_for(lambda: gone(children))
+
+
+def test_a_crashed_solver_is_an_error_and_no_verdict(endless):
+    process, children = endless
+    children[0].kill()
+    out, err = process.communicate()
+    assert (process.returncode, out) == (1, "")
+    assert "out of memory" in err
+    assert "Traceback" not in err
+
+
+def exhaust_memory():
+    yield bytearray(1 << 60)
+
+
+def test_running_out_of_memory_is_an_error():
+    with pytest.raises(SolverError, match="out of memory"):
+        list(worker.run(exhaust_memory, Watch()))
+
+
+def test_a_killed_count_resumes(run, tmp_path, expected):
+    (tmp_path / "words.txt").write_text(FILES["words.txt"])
+    saved, arguments = tmp_path / "state.json", ("count", "5x5", "words.txt", "--checkpoint", "state.json")
+    process = start("xwsat", *arguments, "--jobs", 1)
+    wait_for(lambda: share_done(saved))
+    process.kill()
+    process.communicate()
+    assert 0 < share_done(saved) < 0.999
+    assert run(*arguments, "--jobs", 2).stdout == f"{expected}\n"
+    assert share_done(saved) == pytest.approx(1)
+    assert run(*arguments).stdout == f"{expected}\n"
+
+
+def test_a_stored_checkpoint_still_resumes(run, tmp_path, expected):
+    shutil.copy(STORED / "version-1.json", tmp_path / "state.json")
+    assert 0 < share_done(tmp_path / "state.json") < 0.999
+    assert (
+        run("count", "5x5", "words.txt", "--checkpoint", "state.json", files=FILES).stdout == f"{expected}\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "flags", "message"),
+    [
+        (lambda text: text, ["--allow-repeats"], "another grid, list, rule or command"),
+        (lambda text: text, ["--ban", WORDS[0]], "another grid, list, rule or command"),
+        (lambda text: text.replace('"count": ', '"count": 1'), [], "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), [], "newer xwsat"),
+        (lambda text: text[:-20], [], "not a checkpoint"),
+    ],
+)
+def test_a_checkpoint_that_does_not_fit_is_refused_and_left_alone(run, tmp_path, change, flags, message):
+    text = change((STORED / "version-1.json").read_text())
+    result = run(
+        "count", "5x5", "words.txt", "--checkpoint", "c.json", *flags, files=FILES | {"c.json": text}
+    )
+    assert (result.exit_code, (tmp_path / "c.json").read_text()) == (2, text)
+    assert message in result.stderr
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def test_a_cluster_that_loses_a_worker_counts_the_same(tmp_path, monkeypatch, expected):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "words.txt").write_text(FILES["words.txt"])
+    address, local = f"tcp://127.0.0.1:{(port := free_port())}", ("--host", "127.0.0.1", "--no-dashboard")
+    quiet = {"env": ENVIRONMENT, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    commands = [
+        ("scheduler", "--port", str(port), *local, "--dashboard-address", "127.0.0.1:0"),
+        *[("worker", address, "--nthreads", "1", "--no-nanny", *local, "--dashboard-address", "127.0.0.1:0")]
+        * 2,
+    ]
+    cluster = [subprocess.Popen([sys.executable, "-m", "dask", *each], **quiet) for each in commands]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        process = start("xwsat", "count", "5x5", "words.txt", "--scheduler", address)
+        busy = wait_for(
+            lambda: next((each for each in cluster[1:] if psutil.Process(each.pid).children()), None)
+        )
+        busy.kill()
+        assert process.communicate()[0] == f"{expected}\n"
+        [survivor] = set(cluster[1:]) - {busy}
+        wait_for(lambda: gone(psutil.Process(survivor.pid).children()))
+    finally:
+        for each in cluster:
+            each.kill()
+            each.wait()
+
+
+def test_a_scheduler_that_does_not_answer_is_named(run):
+    address = f"tcp://127.0.0.1:{free_port()}"
+    result = run("count", "5x5", "words.txt", "--scheduler", address, "--timeout", 1, files=FILES)
+    assert result.exit_code == 2
+    assert address in result.stderr
