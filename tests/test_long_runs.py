@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "checkpoints"
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 # Random words: the 5x5 takes a couple of seconds to count, and has a few fills.
-WORDS = random.Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=5)], 450)
+WORDS = random.Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=5)], 520)
 FILES = {"words.txt": "\n".join(WORDS)}
 
 

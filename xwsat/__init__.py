@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from xwsat.errors import SolverError as SolverError
     from xwsat.formats import read_puzzle as read_puzzle
     from xwsat.formats import write_puzzle as write_puzzle
+    from xwsat.formats.grid_text import grid_rows as grid_rows
     from xwsat.formats.grid_text import parse_grid as parse_grid
+    from xwsat.formats.problem import read_problem as read_problem
+    from xwsat.formats.problem import write_problem as write_problem
     from xwsat.formats.word_list import read_words as read_words
     from xwsat.oracle.verifier import verify as verify
     from xwsat.puzzle.fill import Fill as Fill
@@ -17,37 +20,53 @@ if TYPE_CHECKING:
     from xwsat.puzzle.problem import Problem as Problem
     from xwsat.puzzle.puzzle import Puzzle as Puzzle
     from xwsat.puzzle.requirements import Requirements as Requirements
+    from xwsat.puzzle.requirements import ThemeWord as ThemeWord
+    from xwsat.puzzle.style import Style as Style
     from xwsat.puzzle.wordlist import WordList as WordList
     from xwsat.search.settings import Settings as Settings
+    from xwsat.tasks.best import best_fill as best_fill
+    from xwsat.tasks.check import check as check
     from xwsat.tasks.count import count as count
+    from xwsat.tasks.design import design as design
+    from xwsat.tasks.explain import explain as explain
     from xwsat.tasks.fill import fill as fill
+    from xwsat.tasks.prove import prove as prove
     from xwsat.tasks.result import Result as Result
+    from xwsat.tasks.squares import squares as squares
+    from xwsat.tasks.theme import fit_theme as fit_theme
     from xwsat.watch import Watch as Watch
 
 __version__ = "0.1.0"
 
 # Names load on first use, so that a command pays only for the modules it needs.
-_EXPORTS = {
-    "InputError": "errors",
-    "InputWarning": "errors",
-    "SolverError": "errors",
-    "read_puzzle": "formats",
-    "write_puzzle": "formats",
-    "parse_grid": "formats.grid_text",
-    "read_words": "formats.word_list",
-    "verify": "oracle.verifier",
-    "Fill": "puzzle.fill",
-    "Grid": "puzzle.grid",
-    "Problem": "puzzle.problem",
-    "Puzzle": "puzzle.puzzle",
-    "Requirements": "puzzle.requirements",
-    "WordList": "puzzle.wordlist",
-    "Settings": "search.settings",
-    "count": "tasks.count",
-    "fill": "tasks.fill",
-    "Result": "tasks.result",
-    "Watch": "watch",
+_MODULES = {
+    "errors": ["InputError", "InputWarning", "SolverError"],
+    "formats": ["read_puzzle", "write_puzzle"],
+    "formats.grid_text": ["grid_rows", "parse_grid"],
+    "formats.problem": ["read_problem", "write_problem"],
+    "formats.word_list": ["read_words"],
+    "oracle.verifier": ["verify"],
+    "puzzle.fill": ["Fill"],
+    "puzzle.grid": ["Grid"],
+    "puzzle.problem": ["Problem"],
+    "puzzle.puzzle": ["Puzzle"],
+    "puzzle.requirements": ["Requirements", "ThemeWord"],
+    "puzzle.style": ["Style"],
+    "puzzle.wordlist": ["WordList"],
+    "search.settings": ["Settings"],
+    "tasks.best": ["best_fill"],
+    "tasks.check": ["check"],
+    "tasks.count": ["count"],
+    "tasks.design": ["design"],
+    "tasks.explain": ["explain"],
+    "tasks.fill": ["fill"],
+    "tasks.prove": ["prove"],
+    "tasks.result": ["Result"],
+    "tasks.squares": ["squares"],
+    "tasks.theme": ["fit_theme"],
+    "watch": ["Watch"],
 }
+_EXPORTS = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_EXPORTS)
 
 
