@@ -2,8 +2,8 @@
 
     python tools/bench_editor.py WORDS [GRID]... [--keystrokes N] [--min-score N]
 
-It starts `xwsat serve`, and on each grid (by default the American ones of the library) works as a constructor
-does: it goes to a random open slot, types the first letters of a word that was marked fillable, and moves on.
+It starts `xwsat serve`, and on each grid (by default five of the library's) works as a constructor does:
+it goes to a random open slot, types the first letters of a word that was marked fillable, and moves on.
 Each keystroke sends what the page sends: the autosave, the review, the survey and the request for candidates.
 """
 
@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 
 import httpx
 
@@ -31,11 +32,13 @@ GIVE_UP_SECONDS = 10.0
 LETTERS_A_SLOT = 2
 
 
-async def keystroke(client: httpx.AsyncClient, document: dict, slot: str) -> tuple[float, float, list[str]]:
+async def keystroke(
+    client: httpx.AsyncClient, key: str, document: dict, slot: str
+) -> tuple[float, float, list[str]]:
     """Seconds to the candidates and to the last of the first marks, and the words that are fillable."""
 
     async def beside() -> None:
-        work = {"document": document, "key": client.key, "revision": 0, "writer": "benchmark"}
+        work = {"document": document, "key": key, "revision": 0, "writer": "benchmark"}
         await asyncio.gather(
             client.put("/api/work", json=work),
             client.post("/api/review", json=document),
@@ -71,20 +74,21 @@ async def measure(address: str, grids: dict[str, Grid], arguments: argparse.Name
     timings, chance = [], random.Random(0)
     async with httpx.AsyncClient(base_url=address, timeout=None, trust_env=False) as client:
         work = (await client.get("/api/work")).json()
-        client.key = work["key"]
         tiny = Document.of(Puzzle(Grid.open(2, 2))).plain()
         await client.post("/api/jobs/survey", json={"document": tiny})  # waits for the solver to start
 
         async def timed(grid: Grid, slot: str) -> list[str]:
             document = Document.of(Puzzle(grid)).plain() | {"rules": work["document"]["rules"]}
-            *seconds, fillable = await keystroke(client, document, slot)
+            *seconds, fillable = await keystroke(client, work["key"], document, slot)
             timings.append(seconds)
             return fillable
 
         for name, grid in grids.items():
             first = len(timings)
             while len(timings) < first + arguments.keystrokes:
-                slot = chance.choice([each for each in grid.slots if not grid.typed(each)])
+                if not (unfilled := [each for each in grid.slots if not grid.typed(each)]):
+                    break
+                slot = chance.choice(unfilled)
                 if fillable := await timed(grid, slot.id):
                     word = chance.choice(fillable)
                     empty = [pair for pair in zip(slot.cells, word, strict=True) if not grid[pair[0]].letters]
@@ -116,7 +120,9 @@ def main() -> None:
     parser.add_argument("--keystrokes", type=int, default=15, help="on each grid, at least")
     parser.add_argument("--min-score", default="0")
     arguments = parser.parse_args()
-    grids = {path: read_puzzle(path).grid for path in arguments.grids} or library_grids("american")
+    grids = {path: read_puzzle(path).grid for path in arguments.grids} or dict(
+        islice(library_grids("american").items(), 5)
+    )
     command = [sys.executable, "-m", "xwsat", "serve", "15x15", arguments.words, "--no-open", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,

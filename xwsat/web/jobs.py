@@ -66,7 +66,7 @@ class Job:
         self.context, self.request, self.send = context, request, send
         self.settings = replace(context.settings, seed=context.settings.seed + request.seed)
         self.watch = Watch(on_progress=self._report)
-        self._reported = -math.inf
+        self._said, self._reported = "", -math.inf
 
     @cached_property
     def draft(self) -> Draft:
@@ -87,8 +87,8 @@ class Job:
         self.send(better=cells_of(draft))
 
     def _report(self, progress: Progress) -> None:
-        if time.monotonic() > self._reported + REPORT_SECONDS:
-            self._reported = time.monotonic()
+        if progress.text != self._said or time.monotonic() > self._reported + REPORT_SECONDS:
+            self._said, self._reported = progress.text, time.monotonic()
             self.send(progress=progress.text, share=progress.share)
 
 

@@ -52,19 +52,21 @@ class Workspace:
         self._writing = threading.Lock()
         self._claim(source)
         self.state = Autosave(source=source, digest=digest, document=opened)
-        if not self.path.exists():
-            return
-        stored = parse_autosave(files.read_bytes(self.path, MAX_BYTES), str(self.path))
-        if stored.digest == digest:
-            self.state = stored
-            return
-        # A later revision, so that no page that is still open writes over the new content.
-        self.state.revision = stored.revision + 1
-        if stored.unsaved:
-            aside = self.path.with_stem(f"{self.key}-{stored.revision}")
-            files.write_bytes(aside, files.read_bytes(self.path, MAX_BYTES))
-            warn(f"{source} has changed since it was last edited here. Open {aside} for the unsaved work")
+        if self.path.exists():
+            self._resume(files.read_bytes(self.path, MAX_BYTES))
         self._store(self.state)
+
+    def _resume(self, data: bytes) -> None:
+        stored = parse_autosave(data, str(self.path))
+        edited, changed = bool(stored.writer), stored.digest != self.state.digest
+        # A new revision stops a page that is still open from writing over the file's new content.
+        self.state.revision = stored.revision + changed
+        if edited and not changed:
+            self.state = stored
+        elif edited:
+            aside = self.path.with_stem(f"{self.key}-{stored.revision}")
+            files.write_bytes(aside, data)
+            warn(f"{stored.source} has changed since it was last edited here. To go back, open {aside}")
 
     def _claim(self, source: str) -> None:
         try:

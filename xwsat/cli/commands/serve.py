@@ -60,7 +60,7 @@ def command(
             lexicon = inputs.lexicon
             context = Context(lexicon.words, settings, lexicon.keep_letters, lexicon.charset, service)
             workspace = _workspace(inputs)
-        for notice in notices:
+        for notice in dict.fromkeys(notices):
             warn(notice)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         click.echo(address)

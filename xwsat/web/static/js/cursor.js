@@ -55,4 +55,13 @@ export function selection() {
 /** What a command acts on: the selection, or else the entry. */
 export const target = () => (cursor.anchor ? selection() : (cursor.slot?.cells ?? [cursor.at]));
 
+/** The target, less the letters that a crossing entry has locked, unless it has no others. */
+export function lockTarget() {
+  if (cursor.anchor) return selection();
+  const locked = (slot) => slot !== cursor.slot && slot.cells.every((at) => cellAt(store.doc.cells, at).locked);
+  const held = new Set(store.slots.filter(locked).flatMap((slot) => slot.cells.map(String)));
+  const own = target().filter((at) => !held.has(String(at)));
+  return own.length ? own : target();
+}
+
 on("grid", () => moveTo(cursor.at, { anchor: cursor.anchor }));

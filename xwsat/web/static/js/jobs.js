@@ -55,7 +55,7 @@ export async function startJob(name, label, { request = {}, apply = (cells) => t
       if (event.warning) warnOf([event.warning]);
       else if (event.progress) Object.assign(job, event);
       else if (event.better) {
-        job.better = event.better;
+        Object.assign(job, { better: event.better, progress: "looking for a better one" });
         $("job-keep").hidden = false;
         lay({ better: event.better });
       } else result = event;

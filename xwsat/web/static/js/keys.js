@@ -1,7 +1,7 @@
 // The keyboard. Text comes through an unseen field, so that dead keys, input methods and pasting work.
 
 import { focusCandidates } from "./candidates.js";
-import { advance, cursor, moveTo, nextSlot, selection, step, target, turn } from "./cursor.js";
+import { advance, cursor, lockTarget, moveTo, nextSlot, selection, step, target, turn } from "./cursor.js";
 import { $, focusGrid } from "./dom.js";
 import { erase, setBlocks, toggleBar, toggleCircles, toggleLock, write } from "./edits.js";
 import { save } from "./files.js";
@@ -86,7 +86,7 @@ const KEYS = {
   Escape: () => cancelJob() || (cursor.anchor ? moveTo(cursor.at) : $("fill").focus()),
   "Ctrl+Backspace": () => erase(target()),
   "Ctrl+a": () => moveTo([Infinity, Infinity], { anchor: [0, 0] }),
-  "Ctrl+l": () => toggleLock(target()),
+  "Ctrl+l": () => toggleLock(lockTarget()),
 };
 
 const ANYWHERE = {

@@ -1,6 +1,6 @@
 // The pointer on the grid, and the buttons above it.
 
-import { cursor, moveTo, selection, target, turn } from "./cursor.js";
+import { cursor, lockTarget, moveTo, selection, target, turn } from "./cursor.js";
 import { $, capital, focusGrid, make } from "./dom.js";
 import { allLocked, erase, setBlocks, toPencil, toggleLock, written } from "./edits.js";
 import { cellAt, positions, sameCell, symmetryFits } from "./slots.js";
@@ -45,10 +45,10 @@ const erasable = () => (cursor.anchor ? selection() : positions(store.doc.cells)
 
 function refresh() {
   const { doc } = store;
-  const letters = written(doc, target());
-  $("lock").textContent = allLocked(letters) ? "Unlock" : "Lock";
-  $("lock").disabled = !letters.length;
-  $("release").disabled = letters.every((cell) => cell.pencil || cell.locked);
+  const lockable = written(doc, lockTarget());
+  $("lock").textContent = allLocked(lockable) ? "Unlock" : "Lock";
+  $("lock").disabled = !lockable.length;
+  $("release").disabled = written(doc, target()).every((cell) => cell.pencil || cell.locked);
   $("erase").disabled = !written(doc, erasable()).some((cell) => cell.pencil);
   $("undo").disabled = !store.past.length;
   $("redo").disabled = !store.future.length;
@@ -65,7 +65,7 @@ export function startTools({ symmetries }) {
   const commands = {
     "tool-letters": () => useBlocks(false),
     "tool-blocks": () => useBlocks(true),
-    lock: () => toggleLock(target()),
+    lock: () => toggleLock(lockTarget()),
     release: () => toPencil(target()),
     erase: () => erase(erasable(), (cell) => !cell.pencil),
     undo,

@@ -1,0 +1,222 @@
+"""The editor's server, over HTTP."""
+
+import json
+import signal
+from urllib.parse import unquote
+
+import psutil
+import pytest
+
+from tests.editor_server import PATIENCE, Server, document_of, eventually, serve  # noqa: F401
+from xwsat.formats import WRITABLE, read_puzzle
+from xwsat.web.guard import MAX_BODY
+from xwsat.web.workspace import VERSION, parse_autosave
+
+WORDS = "cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n"
+ENDLESS = document_of("/".join(["." * 9] * 9), rules={"theme": [{"word": "ZZZZZZZZZ"}]})
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editor")
+    (folder / "words.txt").write_text(WORDS)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    started = Server(folder, "3x3", "words.txt")
+    yield started
+    started.kill()
+
+
+def put(server, document, writer="a", **fields):
+    work = server.client.get("/api/work").json()
+    body = {"document": document, "key": work["key"], "revision": work["revision"], "writer": writer}
+    return server.client.put("/api/work", json=body | fields)
+
+
+def letters(cells):
+    return "/".join("".join(c.get("letters", "#" if c.get("block") else ".") for c in row) for row in cells)
+
+
+def test_it_listens_on_loopback_alone(server):
+    listening = psutil.Process(server.process.pid).net_connections("tcp")
+    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("path", ["/", "/api/work"])
+def test_a_foreign_host_or_origin_is_refused(server, path):
+    def status(**headers):
+        return server.client.get(path, headers=headers).status_code
+
+    own = f"localhost:{server.port}"
+    assert status() == status(host=own, origin=f"http://{own}") == 200
+    assert status(host=f"example.test:{server.port}") == status(host="127.0.0.1") == 403
+    assert status(origin="http://example.test") == status(origin="null") == 403
+    assert status(origin=f"http://127.0.0.1:{server.port + 1}") == 403
+    assert "default-src 'self'" in server.client.get(path).headers["content-security-policy"]
+
+
+def test_a_request_is_bounded(server):
+    assert server.client.post("/api/theme", json={"text": "a" * MAX_BODY}).status_code == 413
+    assert server.client.post("/api/open?name=a.txt", content=iter([b"..."])).status_code == 411
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"cells": []},
+        {"cells": [[{}], [{}, {}]]},
+        {"cells": [[{}] * 101]},
+        {"cells": [[{"letters": "#"}]]},
+        {"cells": [[{"block": True, "letters": "A"}]]},
+        {"cells": [[{"shade": "url(x)"}]]},
+        {"symmetry": "spiral"},
+        {"rules": {"theme": [{"word": "A"}, {"word": "A"}]}},
+        {"path": "words.txt"},
+    ],
+)
+def test_a_bad_document_is_refused_and_not_stored(server, fields):
+    before = server.client.get("/api/work").json()
+    reply = put(server, document_of("...") | fields)
+    assert reply.status_code == 400
+    assert reply.json()["error"]
+    assert server.client.get("/api/work").json() == before
+
+
+def test_a_name_in_a_request_is_never_a_path(server, folder):
+    (folder / "other.txt").write_text("DOG\n")
+    opened = server.client.post("/api/open", params={"name": str(folder / "other.txt")}, content=b"CAT")
+    assert letters(opened.json()["document"]["cells"]) == "CAT"
+    assert server.client.post("/api/open?name=problem.toml", content=b"version = 1").status_code == 400
+    assert server.client.get("/%2e%2e/server.py").status_code == 404
+    assert server.client.post("/api/save").status_code == 400
+
+
+@pytest.mark.parametrize("extension", WRITABLE)
+def test_every_format_is_exported_and_those_that_are_read_come_back(server, extension):
+    document = document_of("CAT/O#A/WED", title="<b>T</b>", clues={"1A": "Pet & <i>", "9D": "No such slot"})
+    exported = server.client.post("/api/export", params={"extension": extension}, json=document)
+    assert exported.status_code == 200
+    opened = server.client.post("/api/open", params={"name": f"a{extension}"}, content=exported.content)
+    if extension in (".svg", ".png", ".pdf", ".html"):
+        assert "written but not read" in opened.json()["error"]
+    elif extension in (".txt", ".grid", ".csv"):
+        assert letters(opened.json()["document"]["cells"]) == "CAT/O#A/WED"
+        assert "title, clues" in unquote(exported.headers["x-warnings"])
+    else:
+        assert opened.json()["document"] == document | {"clues": {"1A": "Pet & <i>"}}
+
+
+def test_a_pasted_theme_is_read_as_a_theme_file_is(server):
+    def read(text):
+        return server.client.post("/api/theme", json={"text": text}).json()
+
+    assert read("\ufeffice cream;3\r\n\r\n!Café\r\n")["theme"] == [
+        {"word": "ICECREAM", "weight": 3, "required": False},
+        {"word": "CAFE", "weight": 1, "required": True},
+    ]
+    assert read("cat\ndog;x")["error"].startswith("the theme, line 2: 'x' is neither a weight")
+
+
+def test_candidates_are_listed_and_then_marked(server):
+    events = server.job("candidates", document_of(".../.#./..D"), slot="1A")
+    [listing] = [each for each in events if "candidates" in each]
+    assert [each["word"] for each in listing["candidates"] if not each["dead"]] == ["CAT", "COT", "COW"]
+    fills = {each["mark"]: letters(each["cells"]) for each in events if "mark" in each}
+    assert (fills["CAT"], fills["COT"]) == ("CAT/O#A/WED", "COT/O#A/WED")
+    assert events[-1] == {"done": True}
+
+
+def test_a_conflict_comes_with_repairs_that_carry_their_rules(server):
+    events = server.job("survey", document_of("CA./.#./...", rules={"banned": ["CAT"]}))
+    assert [each["entries"] for each in events if "conflict" in each][-1] == ["1A"]
+    repairs = {each["repair"]: each for each in events if "repair" in each}
+    assert repairs["unban CAT"]["rules"]["banned"] == []
+    assert letters(repairs["unban CAT"]["fill"]) == "CAT/O#A/WED"
+    assert letters(repairs["clear the A at row 1, column 2"]["cells"]) == "C../.#./..."
+
+
+def test_a_job_reports_bad_input(server):
+    assert server.job("fill", document_of(".#/#."))[-1] == {
+        "error": "the empty cell at row 1, column 1 is in no slot"
+    }
+    assert "no slot 9A" in server.job("candidates", document_of("..."), slot="9A")[-1]["error"]
+
+
+def test_a_solver_host_that_dies_is_replaced(server):
+    server.job("fill", document_of("..."))
+    for child in psutil.Process(server.process.pid).children():
+        child.kill()
+    assert server.job("fill", document_of("W.."))[-2]["status"] == "filled"
+
+
+def test_a_window_that_is_behind_cannot_write(server):
+    revision = put(server, document_of("CAT")).json()["revision"]
+    assert put(server, document_of("COT"), "b", revision=revision - 1).status_code == 409
+    assert put(server, document_of("COT"), key="another puzzle").status_code == 409
+    assert put(server, document_of("COW"), revision=revision - 1).status_code == 200
+
+
+def test_hanging_up_and_ctrl_c_leave_no_process(serve):  # noqa: F811
+    server = serve()
+    server.job("fill", document_of("..."))
+    eventually(lambda: len(server.descendants()) == 1)
+    with server.client.stream("POST", "/api/jobs/theme", json={"document": ENDLESS}):
+        eventually(lambda: len(server.descendants()) > 2)
+    eventually(lambda: len(server.descendants()) == 1)
+    with server.client.stream("POST", "/api/jobs/theme", json={"document": ENDLESS}):
+        eventually(lambda: len(server.descendants()) > 2)
+        workers = server.descendants()
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(PATIENCE) == 130
+    server.kill()
+
+    def alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    eventually(lambda: not any(map(alive, workers)))
+
+
+def test_only_save_writes_the_file_and_never_over_another_programs_change(serve, tmp_path):  # noqa: F811
+    (path := tmp_path / "mini.txt").write_text("...\n")
+    server = serve("mini.txt")
+    put(server, document_of("CAT"))
+    assert path.read_text() == "...\n"
+    assert server.client.post("/api/save").status_code == 200
+    assert read_puzzle(path).grid[0, 0].letters == "C"
+
+    path.write_text("DOG\n")
+    put(server, document_of("COW"))
+    assert server.client.post("/api/save").status_code == 409
+    assert path.read_text() == "DOG\n"
+
+    server.kill()
+    work = serve("mini.txt", "--ban", "Ice cream").client.get("/api/work").json()
+    assert letters(work["document"]["cells"]) == "DOG"
+    assert work["document"]["rules"]["banned"] == ["ICECREAM"]
+    [aside] = tmp_path.glob("data/**/*-*.xwsat")
+    assert str(aside) in work["warnings"][0]
+    assert letters(parse_autosave(aside.read_bytes(), "").document.plain()["cells"]) == "COW"
+
+
+def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    assert "already open" in run("serve", "3x3", "--port", 0).stderr
+    assert "in use" in run("serve", "--port", server.port).stderr
+
+    put(server, document_of("CAT"))
+    [stored] = folder.glob("data/**/*.xwsat")
+    assert json.loads(stored.read_text())["version"] == VERSION
+    for content, cause in (('{"version": 2}', "needs a newer xwsat"), ("{", "damaged")):
+        copy = folder / cause / stored.relative_to(folder / "data")
+        copy.parent.mkdir(parents=True)
+        copy.write_text(content)
+        monkeypatch.setenv("XDG_DATA_HOME", str(folder / cause))
+        result = run("serve", "3x3", "--port", 0)
+        assert (result.exit_code, copy.read_text()) == (2, content)
+        assert cause in result.stderr.removeprefix(f"error: {copy}")
