@@ -9,11 +9,14 @@ import pytest
 
 from tests.editor_server import PATIENCE, Server, document_of, eventually, serve  # noqa: F401
 from xwsat.formats import WRITABLE, read_puzzle
+from xwsat.formats.library import library_grids
+from xwsat.puzzle.puzzle import Puzzle
+from xwsat.web.document import Document
 from xwsat.web.guard import MAX_BODY
 from xwsat.web.workspace import VERSION, parse_autosave
 
 WORDS = "cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n"
-ENDLESS = document_of("/".join(["." * 9] * 9), rules={"theme": [{"word": "ZZZZZZZZZ"}]})
+ENDLESS = Document.of(Puzzle(library_grids()["american-01"])).plain()  # to improve: no proof is in reach
 
 
 @pytest.fixture(scope="module")
@@ -163,10 +166,10 @@ def test_hanging_up_and_ctrl_c_leave_no_process(serve):  # noqa: F811
     server = serve()
     server.job("fill", document_of("..."))
     eventually(lambda: len(server.descendants()) == 1)
-    with server.client.stream("POST", "/api/jobs/theme", json={"document": ENDLESS}):
+    with server.client.stream("POST", "/api/jobs/improve", json={"document": ENDLESS}):
         eventually(lambda: len(server.descendants()) > 2)
     eventually(lambda: len(server.descendants()) == 1)
-    with server.client.stream("POST", "/api/jobs/theme", json={"document": ENDLESS}):
+    with server.client.stream("POST", "/api/jobs/improve", json={"document": ENDLESS}):
         eventually(lambda: len(server.descendants()) > 2)
         workers = server.descendants()
         server.process.send_signal(signal.SIGINT)
