@@ -30,6 +30,7 @@ from xwsat.web.document import Document
 FIRST = 10
 GIVE_UP_SECONDS = 10.0
 LETTERS_A_SLOT = 2
+DELAYS = {"candidates": 0.015, "survey": 0.15, "review": 0.15}  # after a keystroke, as in web/static/js/
 
 
 async def keystroke(
@@ -37,16 +38,21 @@ async def keystroke(
 ) -> tuple[float, float, list[str]]:
     """Seconds to the candidates and to the last of the first marks, and the words that are fillable."""
 
+    async def later(name: str, path: str, body: dict) -> None:
+        await asyncio.sleep(DELAYS[name])
+        await client.post(path, json=body)
+
     async def beside() -> None:
         work = {"document": document, "key": key, "revision": 0, "writer": "benchmark"}
         await asyncio.gather(
             client.put("/api/work", json=work),
-            client.post("/api/review", json=document),
-            client.post("/api/jobs/survey", json={"document": document}),
+            later("review", "/api/review", document),
+            later("survey", "/api/jobs/survey", {"document": document}),
         )
 
     start, listed, waiting, fillable = time.perf_counter(), GIVE_UP_SECONDS, set(), []
     others = asyncio.create_task(beside())
+    await asyncio.sleep(DELAYS["candidates"])
     try:
         async with (
             asyncio.timeout(GIVE_UP_SECONDS),

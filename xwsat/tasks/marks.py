@@ -84,7 +84,8 @@ class _Marker:
         self._patches = list(_patches(self._model, self._table))
 
     def start_from(self, grid: Grid) -> None:
-        alphabet, held = self._compilation.words.alphabet, []
+        alphabet = self._compilation.words.alphabet
+        held: list[tuple[int, int]] = []
         for at, variables in self._compilation.letters.items():
             if len(grid[at].letters) != len(variables) or not set(grid[at].letters) <= set(alphabet):
                 return

@@ -153,7 +153,7 @@ def _design(job: Job) -> None:
     style = job.request.document.pattern_style
     result = design(size, words, style=style, requirements=rules, settings=job.settings, watch=job.watch)
     blank = Draft(Grid.open(*size), words, rules)
-    designed = result.fill and blank.with_grid(result.fill.grid).with_theme_locked()
+    designed = blank.with_grid(result.fill.grid).with_theme_locked() if result.fill else None
     job.finish(Redraft(result.status, designed, reason=result.reason))
 
 

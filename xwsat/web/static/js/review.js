@@ -6,7 +6,7 @@ import { moveTo } from "./cursor.js";
 import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
 import { change, emit, on, store } from "./store.js";
 
-const DELAY_MS = 100;
+const DELAY_MS = 150;
 const MOST_SHOWN = 200;
 
 const latest = new Latest();

@@ -8,7 +8,7 @@ import { busy, fill } from "./jobs.js";
 import { isBlank } from "./slots.js";
 import { change, on, store } from "./store.js";
 
-const DELAY_MS = 60;
+const DELAY_MS = 150; // the candidates come first
 const VERDICTS = {
   searching: "Looking for a fill…",
   fillable: "This grid can be filled.",
