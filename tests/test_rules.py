@@ -1,6 +1,5 @@
 """Each rule and each kind of grid gives the same set of fills through the compiler as in the oracle."""
 
-
 import pytest
 from hypothesis import given, settings
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.rule_strategies import rich_problems
 from tests.strategies import brute_force, problem_of, problems, rows_of
-from xwsat import Grid, Problem, Settings, count, fill, read_words, verify
+from xwsat import Grid, Problem, Settings, Watch, count, fill, read_words, verify
 from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import fills
 from xwsat.search import plan
@@ -86,16 +86,10 @@ def test_thirteen_slots_do_not_take_twelve_words(backend):
 
 def test_a_region_with_no_fill_refutes_the_whole(never_small):
     """The left part has far too many fills to go through; the square on the right needs repeats."""
-    words = ["".join(each) for each in product("JKLMNOPQ", repeat=2)] + [
-        "BIT",
-        "ICE",
-        "TEN",
-        "TIB",
-        "ECI",
-        "NET",
-    ]
+    words = ["".join(each) for each in product("JKLMNOPQ", repeat=2)]
+    words += ["ADC", "BAC", "BBB", "BBC", "BCB", "CBC", "CCC", "DBB"]
     problem = problem_of("..#..#..#..#.../..#..#..#..#.../############...", words)
-    assert count(problem, Settings(jobs=1)).count == 0
+    assert count(problem, Settings(jobs=1), Watch(120)).count == 0
 
 
 @pytest.mark.parametrize("backend", ["auto", "sat"])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from xwsat.compiler.compilation import Compilation, OpenSlot
 from xwsat.model.constraints import Floats, Ints, Linear, Literal, Origin
+from xwsat.puzzle.objective import WEAK_BELOW
 from xwsat.puzzle.wordlist import Words
 
 # A word this many points better is preferred e times as much.
@@ -42,6 +43,8 @@ def state(compilation: Compilation) -> None:
         if (floor := floors.get(slot.slot.id, rules.min_score)) > 0:
             origin = Origin("slot floor", slot.slot.id) if slot.slot.id in floors else Origin("floor")
             compilation.forbid([slot], below(floor), origin)
+        if floor < WEAK_BELOW and 0 < len((weaker := below(WEAK_BELOW)(slot)).values) < len(slot.words.rows):
+            model.wishes.append(~weaker)
 
     def weight(limit: float, words: Words) -> Ints:
         return weak(limit, words).astype(np.int8)

@@ -32,6 +32,8 @@ class Model:
     objective: list[Term] = field(default_factory=list)
     # For a row variable, the log of how much each row is preferred. It changes no verdict.
     priors: dict[int, Floats] = field(default_factory=dict)
+    # What a first try at a solution keeps to, though no solution has to. It changes no verdict either.
+    wishes: list[Literal] = field(default_factory=list)
     # An involution on the variables that maps outputs to outputs and solutions to solutions.
     symmetry: tuple[int, ...] | None = None
 
@@ -65,6 +67,10 @@ class Model:
         return replace(
             self, sizes=self.sizes.copy(), names=self.names.copy(), constraints=constraints, symmetry=None
         )
+
+    def wished(self) -> "Model":
+        """A tighter copy, in which the wishes hold."""
+        return self.with_constraints(Clause((wish,), Origin("wish")) for wish in self.wishes)
 
     def domains(self) -> Domains:
         """The values that the clauses of one literal leave. Variables with the same ones share an array."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xwsat.errors import InputError
+from xwsat.puzzle.letters import fold
 
 MAX_WEIGHT = 1_000_000
 
@@ -40,6 +41,11 @@ class Requirements:
     def __post_init__(self) -> None:
         if len(self.theme_words) < len(self.theme):
             raise InputError("a theme lists each word once")
+        for word in self.banned.union(self.theme_words, *self.apart):
+            if not word or fold(word, keep=word) != word or len(word.split()) > 1:
+                raise InputError(
+                    f"a requirement names a word as the grid holds it, in capitals, not {word!r}"
+                )
         if not all(0 <= each.weight <= MAX_WEIGHT for each in self.theme):
             raise InputError(f"a theme word's weight is from 0 to {MAX_WEIGHT:,}")
         if self.min_theme < 0 or any(most < 0 for _, most in self.max_below):

@@ -87,7 +87,7 @@ def _fingerprint(whole: object) -> str:
     def plain(part: object) -> object:
         if isinstance(part, np.ndarray):
             if id(part) not in arrays:
-                arrays[id(part)] = hashlib.sha256(np.ascontiguousarray(part, "<i8")).hexdigest()
+                arrays[id(part)] = hashlib.sha256(np.ascontiguousarray(part, "<i8").data).hexdigest()
             return arrays[id(part)]
         if is_dataclass(part):
             return [getattr(part, each.name) for each in fields(part) if each.name != "origin"]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ SMALL_CELLS = 20_000  # a model with no more table cells than this goes to the s
 LATTICE = 0.25  # the share of variables in one table only, from which cut-down tables are faster
 TURN = 0.1
 HEAD_START = 0.1
+WISH_HEAD_START = 0.6  # the effort that is spent on a solution that keeps the wishes, before any other
 
 
 @dataclass
@@ -75,6 +77,9 @@ def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method,
         loading = cells * SECONDS_PER_CLAUSE  # cut-down tables cost next to nothing
         cut_down = whole_recipe(model, settings).crossed_only
         methods["whole"] = Share(2 if cut_down else 1, guesses * (HEAD_START / 2 if cut_down else loading))
+    if dives_lead and model.wishes and not model.objective:
+        later = {method: Share(part, wait + WISH_HEAD_START) for method, (part, wait) in methods.items()}
+        methods = later | {"wish": Share(1), "presolve": methods["presolve"]}
     return methods
 
 
@@ -84,6 +89,7 @@ class Plan:
     def __init__(self, model: Model, settings: Settings, wanted: int | None) -> None:
         self.outcome, self.frontier, self.effort = Outcome(), Frontier(), 0.0
         self.methods = shares(model, settings, wanted)
+        self._heard = False  # from the first worker
         self._outputs, self._wanted = model.outputs, wanted
         self._seen: set[bytes] = set()
         self._counted_whole = 0
@@ -94,7 +100,7 @@ class Plan:
     def finished(self) -> bool:
         return self.outcome.exhausted or len(self.outcome.solutions) == self._wanted
 
-    def resume(self, frontier: Frontier, solutions: list[Solution]) -> None:
+    def resume(self, frontier: Frontier, solutions: Iterable[Solution]) -> None:
         self.frontier = frontier
         self._keep(solutions)
         self._take_stock()
@@ -110,7 +116,7 @@ class Plan:
         }
         if not lateness:
             return None
-        if worker and not self.effort and "shortlist" in lateness:
+        if worker and not self._heard and "shortlist" in lateness:
             return Turn("shortlist", TURN)  # the first worker is silent, as when it compiles the kernels
         method = min(lateness, key=lateness.__getitem__)
         if method == "cubes":
@@ -120,6 +126,7 @@ class Plan:
 
     def record(self, worker: int, turn: Turn, report: Report) -> None:
         self.effort += report.effort
+        self._heard |= worker == 0
         self._spent[worker, turn.method] += report.effort
         add_stats(self.outcome.stats, report.stats)
         if report.retired:
@@ -139,7 +146,7 @@ class Plan:
         outcome.exhausted = frontier.exhausted
         outcome.count = frontier.count if frontier.exhausted else max(frontier.count, self._counted_whole)
 
-    def _keep(self, solutions: list[Solution]) -> None:
+    def _keep(self, solutions: Iterable[Solution]) -> None:
         for solution in solutions:
             key = solution[self._outputs].tobytes()
             if key not in self._seen and len(self._seen) < (self._wanted or 1):

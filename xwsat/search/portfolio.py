@@ -60,7 +60,7 @@ def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int |
                     plan.record(_CLUSTER, turn, report)
             if checkpoint:
                 checkpoint.note()
-            _report(plan, watch, wanted)
+            _report(plan, watch, wanted, team.start)
     return plan.outcome
 
 
@@ -71,11 +71,11 @@ class _Team:
         self._crew, self._plan, self._searcher, self._cores = crew, plan, searcher, cores
         self._workers: dict[int, Worker] = {}
         self._turns: dict[Worker, tuple[int, Turn]] = {}
-        self._join = time.monotonic() + ALONE_SECONDS
+        self.start = time.monotonic()
 
     def step(self) -> None:
         """Gives each idle worker a turn, and records the reports that come within a moment."""
-        cores = self._cores if time.monotonic() >= self._join else 1
+        cores = self._cores if time.monotonic() >= self.start + ALONE_SECONDS else 1
         for index in range(cores):
             if self._workers.get(index) in self._turns or not (turn := self._plan.next_turn(index, cores)):
                 continue
@@ -91,10 +91,10 @@ class _Team:
                 self._plan.record(*self._turns[worker], report)
 
 
-def _report(plan: Plan, watch: Watch, wanted: int | None) -> None:
+def _report(plan: Plan, watch: Watch, wanted: int | None, start: float) -> None:
     outcome = plan.outcome
-    if not plan.effort:
-        text = "starting (the first search on a machine compiles its kernels)"
+    if not plan.effort and time.monotonic() > start + 1:
+        text = "preparing (the first search on a machine compiles its kernels)"
     elif wanted is None:
         text = f"counting: {outcome.count:,} so far"
     else:

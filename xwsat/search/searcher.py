@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +13,7 @@ from xwsat.model.model import Domains, Model
 from xwsat.search import demands
 from xwsat.search.counting import shortage
 from xwsat.search.effort import conflict_effort, solver_effort
-from xwsat.search.plan import whole_recipe
+from xwsat.search.plan import WISH_HEAD_START, whole_recipe
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.regions import isolate, regions
 from xwsat.search.settings import Settings
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from xwsat.search.split.dive import Diver
 
 SOLUTIONS_PER_TURN = 200
+WISHFUL_LISTS = 6  # shortlists that keep the wishes, before any other
 
 
 class Searcher:
@@ -34,7 +36,7 @@ class Searcher:
         self._recipe = settings.recipe
         self._conquerors: dict[int, Conqueror] = {}
         self._whole: Session | None = None
-        self._whole_effort = 0.0
+        self._whole_effort = self._wish_effort = 0.0
 
     def take(self, turn: Turn) -> Report:
         match turn.method:
@@ -43,6 +45,8 @@ class Searcher:
                 return Report(exhausted=refuted, retired=True)
             case "shortlist":
                 return next(self._shortlists, Report(retired=True))
+            case "wish":
+                return self._wish(turn.effort)
             case "dive":
                 return self._diver.dive(turn.effort)
             case "cubes":
@@ -68,7 +72,24 @@ class Searcher:
 
     @cached_property
     def _shortlists(self) -> Iterator[Report]:
-        return demands.shortlists_on_demand(self._model, self._domains, self._recipe, self._random)
+        model, recipe = self._model, self._recipe
+        if model.wishes and not model.objective:
+            wished = model.wished().domains()
+            yield from islice(
+                demands.shortlists_on_demand(model, wished, recipe, self._random), WISHFUL_LISTS
+            )
+        yield from demands.shortlists_on_demand(model, self._domains, recipe, self._random)
+
+    @cached_property
+    def _wisher(self) -> "Searcher":
+        return Searcher(self._model.wished(), self._settings, 1, self._index)
+
+    def _wish(self, effort: float) -> Report:
+        """Dives in the tighter model, for a while. It may have no solution, which says nothing."""
+        report = self._wisher.take(Turn("dive", effort))
+        self._wish_effort = 0 if report.solutions else self._wish_effort + report.effort
+        report.retired |= self._wish_effort > WISH_HEAD_START
+        return report
 
     @cached_property
     def _diver(self) -> "Diver":

@@ -7,7 +7,7 @@ from xwsat.model.constraints import Solution
 from xwsat.search.split.cube import Cube
 from xwsat.solvers.session import Stats
 
-Method = Literal["presolve", "shortlist", "dive", "cubes", "whole"]
+Method = Literal["presolve", "shortlist", "wish", "dive", "cubes", "whole"]
 
 
 class Turn(NamedTuple):

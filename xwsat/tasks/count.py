@@ -12,5 +12,5 @@ def count(problem: Problem, settings: Settings | None = None, watch: Watch | Non
     settings, watch = settings or Settings(), watch or Watch()
     found = find_fills(problem, settings, watch, None)
     if not found.exhausted:
-        return Result(status="unknown", stats=found.stats | {"fills_so_far": found.count})
-    return Result(status=status_of(found.count > 0, exhausted=True), count=found.count, stats=found.stats)
+        return Result(status="unknown", stats=found.stats | {"fills_so_far": found.total})
+    return Result(status=status_of(found.total > 0, exhausted=True), count=found.total, stats=found.stats)

@@ -14,7 +14,7 @@ from xwsat.watch import Watch
 
 class Findings(NamedTuple):
     fills: tuple[Fill, ...]
-    count: int
+    total: int
     exhausted: bool
     stats: dict[str, float]
     compilation: Compilation | None

@@ -1,7 +1,9 @@
 import re
+from contextlib import nullcontext
 
 import click
 
+from xwsat.cli.anytime import Anytime
 from xwsat.cli.inputs import Lexicon, lexicon_options
 from xwsat.cli.output import Output, note, output_options
 from xwsat.cli.solving import settings_options, watch_option
@@ -10,7 +12,6 @@ from xwsat.formats.theme import read_theme
 from xwsat.puzzle.style import STYLES, SYMMETRIES, Style
 from xwsat.search.settings import Settings
 from xwsat.tasks.design import design
-from xwsat.tasks.result import Result
 from xwsat.watch import Watch
 
 _COUNT = click.IntRange(0)
@@ -50,22 +51,21 @@ def command(
         raise InputError(f"--size takes a side or rows and columns, such as 15 or 15x16, not {size!r}")
     themed = read_theme(theme, charset=lexicon.charset, keep_letters=lexicon.keep_letters) if theme else ()
     entries = [each.word for each in themed]
-    result = design(
-        (int(sides[1]), int(sides[2] or sides[1])),
-        lexicon.words,
-        style=Style(style, symmetry, min_length, max_words, max_blocks, allow_clumps),
-        theme=entries,
-        requirements=lexicon.requirements,
-        densest=densest,
-        settings=settings,
-        watch=watch,
-        on_improve=_announce if densest else None,
-    )
+    words, run = lexicon.words, Anytime(watch)
+    with run.searching() if densest else nullcontext():
+        result = design(
+            (int(sides[1]), int(sides[2] or sides[1])),
+            words,
+            style=Style(style, symmetry, min_length, max_words, max_blocks, allow_clumps),
+            theme=entries,
+            requirements=lexicon.requirements,
+            densest=densest,
+            settings=settings,
+            watch=run.watch if densest else watch,
+            on_improve=(lambda better: run.improved(f"{better.objective} blocks")) if densest else None,
+        )
     if result.optimal is not None:
         proof = "optimal" if result.optimal else f"no fill has fewer than {result.bound}"
         note(f"best: {result.objective} blocks; {proof}")
-    output.finish(result, theme=frozenset(entries))
-
-
-def _announce(result: Result) -> None:
-    note(f"filled with {result.objective} blocks")
+    with run.finishing(result):
+        output.finish(result, theme=frozenset(entries))

@@ -164,7 +164,7 @@ def _weights(prior: Floats | None, relation: _Relation) -> Floats:
     if prior is not None and len(relation.row_ids):
         own = prior[relation.row_ids]
         logs[: len(own)] = np.maximum(own - own.max(), -MAX_LOG_PRIOR)
-    return np.exp(np.array(SHARPNESS, np.float32)[:, None] * logs)
+    return np.asarray(np.exp(np.array(SHARPNESS, np.float32)[:, None] * logs))
 
 
 def _groups(model: Model) -> tuple[dict[int, int], list[list[int]]]:

@@ -32,15 +32,16 @@ class Care(NamedTuple):
 
 
 # The first dive looks for good rows. Once that has failed, speed and variety find more solutions.
-CAREFUL = Care(sample=4000, far=1 << 60, stale=1.2, floor=1e-5, noise=0.2)
+CAREFUL = Care(sample=1 << 40, far=1 << 60, stale=1.2, floor=1e-5, noise=0.2)
 HASTY = Care(sample=1000, far=600, stale=2, floor=0.01, noise=0.3)
 
+PATIENCE = 500  # failures, after which dives are hasty
 ROWS_PER_TABLE = 8  # that the solver is handed at first; fewer after each cube that it refutes
-FAILS = 250  # that end a dive in the smallest patch; they grow with the root of its size
+FAILS = 100  # that end a dive in the smallest patch; they grow with the root of its size
 CUTOFF = 0.01  # of the best value's belief, below which a value is skipped
 PATCH = 12  # tables
 PATCH_GROWTH = 1.12
-RESTART = 1.5  # the patch's size, in models, at which all is freed
+RESTART = 1.5  # with demands, the patch's size, in models, at which they are met another way
 URGENCY = 30  # how much sooner a troubled table's variables are decided
 TROUBLED = 0.03  # of the worst table's recent failures
 DECAY = 0.9
@@ -64,7 +65,7 @@ class Diver:
         self._memory.reals[codes.CUTOFF] = CUTOFF
         self._small = ROWS_PER_TABLE * len(self._tables)
         self._trouble = np.zeros(len(self._tables))  # failures, by table
-        self._recent = np.zeros(len(self._tables))
+        self._recent: Floats = np.zeros(len(self._tables))
         self._open = np.ones(len(self._tables), bool)  # the tables that `_kept` leaves undecided
         self._kept: dict[int, int] = {}  # variables and their masks
         self._start: dict[int, int] = {}
@@ -102,7 +103,7 @@ class Diver:
         report.effort += 2e-4 + 3e-6 * (len(kept) + len(self._start))
         report.add_stats({"dives": 1})
         splitter.enter(Cube(limits=tuple((self._start | kept).items())), codes.DIVING)
-        care = HASTY if self._recent.max() > FAILS / 10 and self._trouble.sum() > 2 * FAILS else CAREFUL
+        care = HASTY if self._trouble.sum() > PATIENCE else CAREFUL
         memory.registers[[codes.SAMPLE, codes.FAR]] = care.sample, care.far
         memory.reals[[codes.STALE, codes.FLOOR, codes.NOISE]] = care.stale, care.floor, care.noise
         memory.urgency[:] = 1 + URGENCY * (self._recent > TROUBLED * self._recent.max())
@@ -127,6 +128,8 @@ class Diver:
         self._recent = self._recent * DECAY + failures
         memory.levels[:] = np.minimum(np.log2(1 + self._trouble / SOFTEN), len(SHARPNESS) - 1)
         self._patch *= PATCH_GROWTH
+        if self._starts is None and self._patch < np.inf:  # freeing every table is as good as a restart
+            self._patch = min(self._patch, len(self._tables))
         if not stuck:
             return
         left = memory.state[memory.tables[:, Layout._fields.index("head")] + COUNT] > 1
@@ -145,7 +148,7 @@ class Diver:
 
     def _patch_round_trouble(self) -> list[int]:
         """The tables nearest to a recent failure. One that was hard to decide counts as further away."""
-        size = PATCH * (self._patch / PATCH) ** self._random.random() ** 0.5
+        size = PATCH * (self._patch / PATCH) ** self._random.random()
         chances = self._recent + 1e-9 * self._open + 1e-15
         centre = int(self._random.choice(len(chances), p=chances / chances.sum()))
         steps = self._random.uniform(0.5, 1.5, len(chances)) * np.where(self._open, 1, self._weights())
