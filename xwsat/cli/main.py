@@ -1,5 +1,7 @@
 """The `xwsat` command: finds a subcommand, and turns failures into messages and exit codes."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -66,4 +68,7 @@ def main() -> None:
     # Nothing here multiplies matrices, and a BLAS thread pool slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Imports and clauses make many objects and few cycles. Collecting often, and at exit, only costs time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     xwsat(prog_name="xwsat")

@@ -56,7 +56,7 @@ def lay_out(model: Model, domains: Domains) -> tuple[Memory, list[Ints]]:
     """The arrays, with every table queued; and for each table, the row that each bit stands for."""
     tables = model.tables
     scopes = np.concatenate([table.scope for table in tables])
-    scoped = np.unique(scopes).tolist()
+    scoped = sorted(set(scopes.tolist()))
     width = max(1, *(model.sizes[variable] for variable in scoped))
     supports, rows, priors, state, order = (_Pool() for _ in range(5))
     relations = _relations(tables, domains, width, supports, rows)
@@ -93,7 +93,7 @@ def lay_out(model: Model, domains: Domains) -> tuple[Memory, list[Ints]]:
         edge += arity
 
     # Branching on outputs alone keeps the cubes disjoint in what is counted.
-    choices = np.intersect1d(scoped, model.outputs)
+    choices = sorted(set(model.outputs).intersection(scoped))
     arity, words_held = (max(sizes) for sizes in zip(*((t.arity, t.words) for t in layouts), strict=True))
     # Along a branch, every change takes away a row or a value; untouched pages of the trail cost nothing.
     changes = 3 * sum(len(domains[table.row]) for table in tables) + 3 * width * len(scopes) + SEEN

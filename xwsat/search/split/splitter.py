@@ -36,7 +36,7 @@ class Splitter:
         self.memory, self._row_ids = lay_out(model, domains)
         self._structure, self._entry = addresses(self.memory), native.entry()
         self._address = self._structure.ctypes.data
-        self._scoped = np.unique(self.memory.scopes).tolist()
+        self._scoped = sorted(set(self.memory.scopes.tolist()))
         self.consistent = all(map(len, domains)) and bool(self.call(codes.PROPAGATE))
         self.memory.registers[codes.TRAIL] = 0
         self._action = EXAMINE
