@@ -3,6 +3,7 @@ import gzip
 import pickle
 import random
 import warnings
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from xwsat.formats.word_list.merge import parse
 from xwsat.formats.word_list.report import examine
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.letters import fold
+
+gzipped = partial(gzip.compress, mtime=0)  # the bytes are in test ids, on which workers must agree
 
 
 def parsed(*contents, keep="", charset="utf-8"):
@@ -45,7 +48,7 @@ def read(*contents, **options):
         "Score\tWord\n60\tCAT\n40.5\tICE CREAM\n\tDOG\n",
         "Id,Word,Length,Score\n1,CAT,3,60\n2,ICE CREAM,8,40.5\n3,DOG,3,\n",
         "Word,Clue,Score\nCAT,Pet,60\nICE CREAM,Cold,40.5\nDOG,Pet,50\n",
-        gzip.compress(b"CAT;60\nICE CREAM;40.5\nDOG"),
+        gzipped(b"CAT;60\nICE CREAM;40.5\nDOG"),
     ],
 )
 def test_ways_to_save_one_list(content):
@@ -94,7 +97,7 @@ def test_nothing_is_misread_or_dropped_in_silence(content, words, warning):
         ("CAT\nCAFÉ\n".encode("cp1252"), "list:2: not utf-8.*--charset"),
         ("CAT\n".encode("utf-16-le"), "--charset"),
         (b"PK\x03\x04", "workbook"),
-        (gzip.compress(b"CAT\n")[:-6], "damaged gzip"),
+        (gzipped(b"CAT\n")[:-6], "damaged gzip"),
         ("cat,a pet\ndog,a pet\n", "no line is WORD"),
     ],
 )
@@ -110,7 +113,7 @@ def test_limits(monkeypatch):
     with pytest.raises(InputError, match="limit of 3 entries"):
         read("A\nB\nC\nD\nE\n")
     with pytest.raises(InputError, match="unpacks to more"):
-        read(gzip.compress(b"A" * 101))
+        read(gzipped(b"A" * 101))
 
 
 def test_the_last_explicit_score_wins():

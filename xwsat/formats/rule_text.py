@@ -38,11 +38,15 @@ def pattern_of(written: str, keep_letters: str = "") -> str:
     return pattern
 
 
-def numbered_lines(path: files.PathLike, charset: str) -> list[tuple[int, str]]:
-    """The lines of a small text file that are neither blank nor comments."""
+def read_small(path: files.PathLike, charset: str) -> str:
     text = files.decode(files.read_bytes(path, MAX_BYTES), path, charset)
     if "\0" in text:
         raise InputError(f"{path}: not {charset} text; name its encoding with --charset (utf-16-le, say)")
+    return text
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are neither blank nor comments."""
     return [
         (number, line.strip())
         for number, line in enumerate(text.splitlines(), 1)
@@ -63,7 +67,7 @@ def read_groups(
     path: files.PathLike, *, charset: str = "utf-8", keep_letters: str = ""
 ) -> tuple[frozenset[str], ...]:
     """A group of words a line, parted by commas, semicolons or tabs; or, on a line with none, by spaces."""
-    groups, lines = [], numbered_lines(path, charset)
+    groups, lines = [], numbered_lines(read_small(path, charset))
     warn_of_title(path, lines, "words to keep apart")
     if not lines:
         warn(f"{path}: holds no words")

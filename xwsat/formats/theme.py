@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from xwsat import files
 from xwsat.errors import InputError, warn
-from xwsat.formats.rule_text import numbered_lines, warn_of_title, word_of
+from xwsat.formats.rule_text import numbered_lines, read_small, warn_of_title, word_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 
@@ -20,11 +20,15 @@ _HEADER = re.compile(
 def read_theme(
     path: files.PathLike, *, charset: str = "utf-8", keep_letters: str = ""
 ) -> tuple[ThemeWord, ...]:
+    return parse_theme(read_small(path, charset), path, keep_letters)
+
+
+def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tuple[ThemeWord, ...]:
     """The theme's words, in order. One that no grid can hold is skipped with a warning, unless required."""
     theme: list[ThemeWord] = []
     weighted: dict[str, int] = {}
     skipped = []
-    for number, line in _below_header(path, numbered_lines(path, charset)):
+    for number, line in _below_header(path, numbered_lines(text)):
         try:
             written, weight, required = _parse(line, keep_letters)
             if required or fold(written, keep_letters):

@@ -50,7 +50,7 @@ def _sat_claim(output: bytes, header: Header, source: str) -> _Claim:
 
 
 def _cpsat_claim(output: bytes, header: Header, source: str) -> _Claim:
-    from google.protobuf import message, text_format  # type: ignore[import-untyped]
+    from google.protobuf import message, text_format
     from ortools.sat import cp_model_pb2 as pb
 
     response = pb.CpSolverResponse()

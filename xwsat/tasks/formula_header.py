@@ -109,7 +109,7 @@ def read_header(path: files.PathLike) -> Header:
 def _lines(path: files.PathLike) -> list[str]:
     with gzip.open(path) if gzipped(path) else Path(path).open("rb") as file:
         if format_of(path) == "pb":
-            from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+            from google.protobuf.message import DecodeError
             from ortools.sat.cp_model_pb2 import CpModelProto
 
             try:

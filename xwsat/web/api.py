@@ -1,12 +1,11 @@
 """The requests that need no solver."""
 
-import tempfile
+import re
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -20,7 +19,7 @@ from xwsat.errors import InputError, InputWarning
 from xwsat.formats import parse_puzzle, render_puzzle
 from xwsat.formats.library import library_grids
 from xwsat.formats.rule_text import word_of
-from xwsat.formats.theme import read_theme
+from xwsat.formats.theme import parse_theme
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.style import STYLES, SYMMETRIES
 from xwsat.tasks.review import review
@@ -120,21 +119,18 @@ def file_routes(context: Context) -> APIRouter:
     def theme(body: Text) -> Json:
         if not body.text.strip():
             return {"theme": []}
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "theme")
-            path.write_text(body.text, "utf-8", errors="replace")
-            try:
-                with caught_warnings() as messages:
-                    words = read_theme(path, keep_letters=context.keep_letters)
-            except InputError as error:
-                raise InputError(_pasted(str(error), path)) from None
-        return {"theme": list(map(asdict, words)), "warnings": [_pasted(each, path) for each in messages]}
+        try:
+            with caught_warnings() as messages:
+                words = parse_theme(body.text, "the theme", context.keep_letters)
+        except InputError as error:
+            raise InputError(_pasted(str(error))) from None
+        return {"theme": list(map(asdict, words)), "warnings": list(map(_pasted, messages))}
 
     return router
 
 
-def _pasted(message: str, path: Path) -> str:
-    return message.replace(f"{path}: ", "the theme: ").replace(f"{path}:", "the theme, line ")
+def _pasted(message: str) -> str:
+    return re.sub(r"^the theme:(?=\d)", "the theme, line ", message)
 
 
 def word_routes(context: Context) -> APIRouter:

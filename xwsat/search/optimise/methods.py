@@ -92,7 +92,7 @@ class Methods:
             if self._branches:
                 running.append(_Running(self._branch(domains)))
             if not self._branches or _has_side_constraints(model):
-                cells = sum(len(domains[table.row]) * len(table.scope) for table in model.tables)
+                cells = model.table_cells(domains)
                 # The whole model is encoded once the other methods have had as long as that takes.
                 running.append(_Running(self._climb(domains), cells * SECONDS_PER_CLAUSE))
         if recipe.shortlist and model.tables and not wiped_out(domains):
