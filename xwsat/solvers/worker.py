@@ -29,6 +29,11 @@ _PR_SET_PDEATHSIG = 1
 _ITEM, _DONE, _FAILED = range(3)
 
 
+def _other_threads() -> set[threading.Thread]:
+    """Any of these may hold a lock, which would never be released in a forked child."""
+    return set(threading.enumerate()) - {threading.current_thread()}
+
+
 class Worker:
     """A child that runs the jobs it is given, one after another, and sends back what they yield."""
 
@@ -36,7 +41,7 @@ class Worker:
         self.socket, theirs = socket.socketpair()
         self._alive = True
         with theirs:
-            if sys.platform == "linux" and threading.active_count() == 1:
+            if sys.platform == "linux" and not _other_threads():
                 parent = os.getpid()
                 self._pid = os.fork()
                 if not self._pid:
