@@ -44,4 +44,5 @@ def isolate(model: Model, domains: Domains, region: list[Table]) -> tuple[Model,
                 constraints.append(replace(constraint, variables=members))
     outputs = [variable for variable in model.outputs if variable in inside]
     held = [domain if variable in inside else domain[:1] for variable, domain in enumerate(domains)]
-    return replace(model, constraints=constraints, outputs=outputs, symmetry=None), held
+    wishes = [wish for wish in model.wishes if wish.variable in inside]
+    return replace(model, constraints=constraints, outputs=outputs, wishes=wishes, symmetry=None), held
