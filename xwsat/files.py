@@ -75,6 +75,13 @@ def shipped(name: str) -> Path:
     return packed if packed.exists() else package.parent / name
 
 
-def cache_folder() -> Path:
-    """Where files that only save time are kept. Importing platformdirs would take longer than reading one."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xwsat"
+def cache_folder() -> Path | None:
+    """Where files that only save time are kept; None for a user with no home.
+
+    Not from platformdirs, whose import takes longer than reading such a file.
+    """
+    root = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    try:
+        return (root if root.is_absolute() else Path.home() / ".cache") / "xwsat"
+    except RuntimeError:
+        return None

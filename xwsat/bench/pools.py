@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from xwsat.bench.job import Execution, Job, Limits, execute
 from xwsat.errors import InputError, SolverError
+from xwsat.search.cluster import connect
 from xwsat.search.settings import Settings
-
-CONNECT_SECONDS = 10
 
 
 class Pool(NamedTuple):
@@ -31,15 +31,8 @@ def local_pool(jobs: int | None) -> Iterator[Pool]:
 
 @contextmanager
 def cluster_pool(address: str, jobs: int | None) -> Iterator[Pool]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'xwsat[cluster]'") from None
-    dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    client = connect(address)
+    dask: Any = import_module("distributed")
     with client:
         if not (threads := sum(client.nthreads().values())):
             raise InputError(f"the Dask scheduler at {address} has no workers")

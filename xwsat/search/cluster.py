@@ -80,7 +80,7 @@ def connect(address: str, seconds: float = CONNECT_SECONDS) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: install xwsat with the extra [cluster]") from None
+        raise InputError("--scheduler needs Dask: pip install 'xwsat[cluster]'") from None
     try:
         return Client(address, timeout=max(0.1, min(seconds, CONNECT_SECONDS)), set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

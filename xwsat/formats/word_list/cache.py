@@ -41,14 +41,8 @@ def entry_for(sources: Sequence[Source], keep_letters: str) -> Path | None:
         return None
     contents = [(hashlib.sha256(source.data).hexdigest(), source.charset) for source in sources]
     key = ascii((FORMAT, __version__, unicodedata.unidata_version, keep_letters, contents))
-    # Not platformdirs: importing it takes longer than loading a list.
-    root = Path(os.environ.get("XDG_CACHE_HOME", ""))
-    if not root.is_absolute():
-        try:
-            root = Path.home() / ".cache"
-        except RuntimeError:
-            return None
-    return root / "xwsat" / "words" / hashlib.sha256(key.encode()).hexdigest()
+    folder = files.cache_folder()
+    return folder / "words" / hashlib.sha256(key.encode()).hexdigest() if folder else None
 
 
 def load(entry: Path) -> Parsed | None:

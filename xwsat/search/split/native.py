@@ -6,6 +6,7 @@ alone loads in a twentieth of a second.
 
 import ctypes
 import hashlib
+import os
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,7 +37,7 @@ def entry() -> Entry:
     for source in sorted([_HERE / "memory.py", Path(__file__), *(_HERE / "kernels").glob("*.py")]):
         key.update(source.read_bytes())
     name = f"kernels-{key.hexdigest()[:16]}"
-    code = _cached(f"{name}.o", lambda: _compile(machine, files.cache_folder() / name))
+    code = _cached(f"{name}.o", lambda: _compile(machine, _drafts(name)))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
@@ -44,6 +45,18 @@ def entry() -> Entry:
     function = prototype(engine.get_function_address(_SYMBOL))
     vars(function)["engine"] = engine  # which owns the code
     return function
+
+
+def _drafts(name: str) -> Path:
+    """A folder that numba can write to, without which it refuses to compile."""
+    if folder := files.cache_folder():
+        with suppress(OSError):
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            if os.access(folder / name, os.W_OK):
+                return folder / name
+    import tempfile
+
+    return Path(tempfile.mkdtemp())
 
 
 def _compile(machine: Any, drafts: Path) -> bytes:
@@ -71,7 +84,7 @@ def _compile(machine: Any, drafts: Path) -> bytes:
 
 def _cached(name: str, make: Callable[[], bytes]) -> bytes:
     """Kept beside the byte code, or else in the user's cache. A damaged file only costs time."""
-    paths = (_HERE / "__pycache__" / name, files.cache_folder() / name)
+    paths = [folder / name for folder in (_HERE / "__pycache__", files.cache_folder()) if folder]
     for path in paths:
         with suppress(OSError):
             stored = path.read_bytes()
