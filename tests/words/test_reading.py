@@ -77,6 +77,7 @@ def test_ways_to_save_one_list(content):
         ("WORD;70\nCAT;60\n", {"WORD": 70, "CAT": 60}, ""),
         ("WORD\nSCORE\nWORD SCORE\n", {"WORD": 50, "SCORE": 50, "WORDSCORE": 50}, ""),
         ("My list\n\nWord;Score\nCAT;60\n", {"CAT": 60}, "(line 1): a title"),
+        ("```txt\ncat;60\n```\n", {"CAT": 60}, "(lines 1, 3): a comment"),
         ("# my list\n#metoo;60\n", {"METOO": 60}, "(line 1): a comment"),
         ('CAT;60;"a\npet"\nDOG;70\n', {"CAT": 60, "DOG": 70}, "(line 2): joined"),
         ('"CAT;60\nDOG;70\n"Hi" there;5\n', {"CAT": 60, "DOG": 70, "HITHERE": 5}, ""),

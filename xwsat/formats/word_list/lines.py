@@ -172,8 +172,8 @@ def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], re
         tests.append(len(word) > MAX_LETTERS for word in words)
     if len(usable) < len(read):
         tests.append(field not in usable for field in fields)
-    if re.search("[#/]", "".join(written)):
-        tests.append(map(str.startswith, written, repeat(("#", "//"))))
+    if re.search("[#/`]", "".join(written)):
+        tests.append(map(str.startswith, written, repeat(("#", "//", "```"))))
     entries = Entries(numbers, written, words, scores)
     kept = [True] * len(words)
     for index in sorted({index for test in tests for index in compress(count(), test)}):
@@ -189,7 +189,9 @@ def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], re
 
 
 def _fault(written: str, word: str, field: str) -> str | None:
-    if written.startswith(("# ", "//")) or (written.startswith("#") and not field.strip()):  # not #METOO;60
+    if written.startswith(("# ", "//", "```")) or (
+        written.startswith("#") and not field.strip()
+    ):  # not #METOO;60
         return "a comment"
     if NO_CELL in word:
         return "a digit or symbol takes no cell (see --keep-letters)"
