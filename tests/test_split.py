@@ -52,5 +52,17 @@ def test_bitsets_reach_the_same_fixpoint_as_numpy(problem):
         assert wiped_out(expected) or all(map(np.array_equal, splitter.domains(), expected))
 
 
+def test_first_cubes_that_come_late_start_nothing_again():
+    model = compile_problem(problem_of("...#...", "CAT DOG")).model
+    frontier, searcher = Frontier(), Searcher(model, Settings(), None)
+    late = frontier.lend(2)
+    while not frontier.exhausted:
+        cube = frontier.lend(2)
+        frontier.record(cube, searcher.take(Turn("cubes", 1, cube)))
+    frontier.record(late, searcher.take(Turn("cubes", 1, late)))
+    assert frontier.exhausted
+    assert frontier.count == 2
+
+
 def test_the_counts_of_regions_do_not_multiply():
     assert conquer_all(compile_problem(problem_of("...#...", "CAT DOG")).model, None)[0].count == 2

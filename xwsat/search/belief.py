@@ -20,7 +20,7 @@ MAX_LOG_PRIOR = 25.0  # keeps weights within range whatever the scores are
 class Beliefs:
     """A list of live rows for each table, and the messages that pass between the lists."""
 
-    def __init__(self, model: Model, domains: Domains, random: np.random.Generator) -> None:
+    def __init__(self, model: Model, domains: Domains, random: "np.random.Generator") -> None:
         self.model, self.domains, self.tables = model, list(domains), model.tables
         self.sharpness = 1.0  # the power that the priors are raised to
         self.work = 0  # table cells read so far

@@ -27,7 +27,7 @@ _CALL = 8000  # a small step in numpy, in table cells
 
 
 def shortlists_on_demand(
-    model: Model, domains: Domains, recipe: Recipe, random: np.random.Generator
+    model: Model, domains: Domains, recipe: Recipe, random: "np.random.Generator"
 ) -> Iterator[Report]:
     """`shortlists`, for any model."""
     if not has_demands(model):
@@ -41,7 +41,7 @@ def shortlists_on_demand(
 
 
 def ways_to_meet(
-    model: Model, domains: Domains, random: np.random.Generator
+    model: Model, domains: Domains, random: "np.random.Generator"
 ) -> Iterator[tuple[Domains, float]]:
     """Arc-consistent domains narrowed, anew each time, to meet the demands; and the effort that it took."""
     while not wiped_out(domains):
@@ -65,7 +65,7 @@ def _is_demand(constraint: Constraint) -> bool:
 class _Choices:
     """Domains that narrow as demands are met, checked one table forward."""
 
-    def __init__(self, model: Model, domains: Domains, random: np.random.Generator) -> None:
+    def __init__(self, model: Model, domains: Domains, random: "np.random.Generator") -> None:
         self.model, self.domains, self.random, self.work = model, list(domains), random, 0
         self.by_row = {table.row: table for table in model.tables}
         self.on: dict[int, list[tuple[Table, int]]] = {}

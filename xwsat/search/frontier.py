@@ -22,10 +22,13 @@ class Frontier:
 
     @property
     def available(self) -> bool:
-        return not self._lent if self.cubes is None else any(cube not in self._lent for cube in self.cubes)
+        return self.cubes is None or any(cube not in self._lent for cube in self.cubes)
 
     def lend(self, takers: int) -> Cube | None:
-        """The next cube, in turn from the whole and from a region; None asks for the first ones."""
+        """The next cube, in turn from the whole and from a region.
+
+        None asks for the first ones. Every taker may be asked, so that all set themselves up at once.
+        """
         cube = None
         if self.cubes is not None:
             self._divide(self.cubes, takers)
@@ -52,9 +55,9 @@ class Frontier:
 
     def record(self, cube: Cube | None, report: Report) -> None:
         self.give_back(cube)
-        if cube is None or self.cubes is None:
+        if self.cubes is None:
             self.cubes = list(report.cubes)
-        elif cube in self.cubes:  # else its region has been found to have a solution meanwhile
+        elif cube and cube in self.cubes:  # else it came second, or its region has a solution by now
             self.cubes.remove(cube)
             if cube.region < 0:
                 self.cubes[:0] = report.cubes

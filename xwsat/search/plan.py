@@ -120,7 +120,9 @@ class Plan:
             return Turn("shortlist", TURN)  # the first worker is silent, as when it compiles the kernels
         method = min(lateness, key=lateness.__getitem__)
         if method == "cubes":
-            return Turn(method, TURN, self.frontier.lend(workers))
+            # A cube is shared out only between turns, so a short search takes short ones.
+            effort = TURN if workers == 1 else min(TURN, (TURN + self.effort) / 20)
+            return Turn(method, effort, self.frontier.lend(workers))
         alone = len(lateness) == 1 and "cubes" not in self.methods and method == "whole"
         return Turn(method, math.inf if alone else TURN)
 

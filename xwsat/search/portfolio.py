@@ -16,7 +16,7 @@ from xwsat.watch import Watch
 
 __all__ = ["Outcome", "find_solutions", "solve_here"]
 
-ALONE_SECONDS = 0.2  # one worker's time before the others start: an easy model needs no more
+ALONE_SECONDS = 0.2  # one worker's time before the others start: an easy fill needs no more
 _CLUSTER = -1  # the cluster's number among the workers
 
 
@@ -50,7 +50,8 @@ def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int |
 
             cluster = Cluster(settings.scheduler, searcher(), watch.remaining)
             stack.callback(cluster.close)
-        team = _Team(stack.enter_context(Crew(watch)), plan, searcher, settings.cores)
+        alone = ALONE_SECONDS if wanted or "whole" in plan.methods else 0
+        team = _Team(stack.enter_context(Crew(watch)), plan, searcher, settings.cores, alone)
         while not plan.finished and not watch.expired:
             if cluster:
                 cluster.deal(plan.frontier)
@@ -67,15 +68,16 @@ def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int |
 class _Team:
     """The workers on this machine, each started when the plan first has a turn for it."""
 
-    def __init__(self, crew: Crew, plan: Plan, searcher: partial[Searcher], cores: int) -> None:
+    def __init__(self, crew: Crew, plan: Plan, searcher: partial[Searcher], cores: int, alone: float) -> None:
         self._crew, self._plan, self._searcher, self._cores = crew, plan, searcher, cores
         self._workers: dict[int, Worker] = {}
         self._turns: dict[Worker, tuple[int, Turn]] = {}
         self.start = time.monotonic()
+        self._together = self.start + alone
 
     def step(self) -> None:
         """Gives each idle worker a turn, and records the reports that come within a moment."""
-        cores = self._cores if time.monotonic() >= self.start + ALONE_SECONDS else 1
+        cores = self._cores if time.monotonic() >= self._together else 1
         for index in range(cores):
             if self._workers.get(index) in self._turns or not (turn := self._plan.next_turn(index, cores)):
                 continue

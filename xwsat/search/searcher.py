@@ -55,7 +55,7 @@ class Searcher:
                 return self._solve_whole(turn.effort)
 
     @cached_property
-    def _random(self) -> np.random.Generator:
+    def _random(self) -> "np.random.Generator":
         return np.random.default_rng([self._settings.seed, self._index])
 
     @cached_property

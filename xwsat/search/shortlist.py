@@ -32,7 +32,7 @@ SOFTEN = 0.8  # of the priors' sharpness, at each repair
 
 
 def shortlists(
-    model: Model, domains: Domains, recipe: Recipe, random: np.random.Generator
+    model: Model, domains: Domains, recipe: Recipe, random: "np.random.Generator"
 ) -> Iterator[Report]:
     """A report of each attempt."""
     if wiped_out(domains):

@@ -5,11 +5,12 @@ alone loads in a twentieth of a second.
 """
 
 import ctypes
+import fcntl
 import hashlib
 import os
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,18 @@ def entry() -> Entry:
     function = prototype(engine.get_function_address(_SYMBOL))
     vars(function)["engine"] = engine  # which owns the code
     return function
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """One process compiles while the others wait, since each compiler would take 200 MB."""
+    folder = os.open(_HERE, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # NFS cannot lock a folder
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
 
 
 def _drafts(name: str) -> Path:
@@ -85,15 +98,24 @@ def _compile(machine: Any, drafts: Path) -> bytes:
 def _cached(name: str, make: Callable[[], bytes]) -> bytes:
     """Kept beside the byte code, or else in the user's cache. A damaged file only costs time."""
     paths = [folder / name for folder in (_HERE / "__pycache__", files.cache_folder()) if folder]
+    if code := _stored(paths):
+        return code
+    with _alone():
+        if code := _stored(paths):
+            return code
+        code = make()
+        for path in paths:
+            with suppress(OSError, InputError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                files.write_bytes(path, hashlib.sha256(code).digest() + code)
+                break
+    return code
+
+
+def _stored(paths: list[Path]) -> bytes | None:
     for path in paths:
         with suppress(OSError):
             stored = path.read_bytes()
             if hashlib.sha256(stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
                 return stored[_DIGEST_BYTES:]
-    code = make()
-    for path in paths:
-        with suppress(OSError, InputError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            files.write_bytes(path, hashlib.sha256(code).digest() + code)
-            break
-    return code
+    return None
