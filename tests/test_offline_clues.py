@@ -36,6 +36,11 @@ from xwsat.puzzle.wordlist import WordList
         ("The U.S.A.", "USA"),
         ("It is it", "IT"),
         ("Catch R2D2", "R2D2"),
+        ("A correction made by erasing", "ERASURE"),
+        ("One who has retired", "RETIREE"),
+        ("Milklike", "MILKY"),
+        ("Of the cranium", "CRANIAL"),
+        ("Native of Mexico", "NEW MEXICAN"),
     ],
 )
 def test_a_clue_that_holds_its_answer_or_stem_is_caught(clue, answer):
@@ -51,6 +56,7 @@ def test_a_clue_that_holds_its_answer_or_stem_is_caught(clue, answer):
         ("Object in a sling", "STONE"),
         ("Best of the lot", "TOP OF THE HEAP"),
         ("Thing to sit on", "ITEM"),
+        ("Transfer", "TRANSMIT"),
     ],
 )
 def test_shared_letters_give_nothing_away(clue, answer):
@@ -102,6 +108,12 @@ def test_a_verb_is_conjugated_only_where_that_is_sure():
         ("TALLER", "Great in vertical dimension (comparative)"),
         ("ESE", "The compass point midway between east and southeast (abbr.)"),
         ("WAS", "Used to exist"),
+        ("LIED", "Told an untruth"),
+        ("CAT", "Feline mammal usually having thick soft fur and no ability to roar"),
+        ("GREEDY", "Immoderately desirous of acquiring wealth"),
+        ("BUSHY", "Used of hair: thick and poorly groomed"),
+        ("VIXEN", "A female fox"),
+        ("FRIGID", "Extremely cold"),
         ("ANGELES", "Los ___: a city in southern California"),
     ],
 )
@@ -119,6 +131,13 @@ def test_offensive_senses_are_left_out():
         text = " ".join(suggestions(word, 100))
         assert text
         assert not re.search("offensive|slur|disparag|homosexual|prostitute|French|intercourse", text), word
+
+
+def test_no_clue_sneers_or_only_respells_its_answer():
+    for word in ("SHREW", "SIREN", "HARPY", "CHIT", "GALA", "IGLOO", "PLOWED", "ENCASE", "MOLDY"):
+        text = " ".join(suggestions(word, 100))
+        assert text
+        assert not re.search(r"(?i)woman|girl who|\bgay|eskimo|iglu|plough|incase|mouldy", text), word
 
 
 def test_the_written_clues_give_nothing_away():
@@ -155,7 +174,7 @@ def test_an_enumeration_is_told_from_other_brackets():
 
 
 def test_an_entry_that_appears_twice_gets_two_clues():
-    clues = write_clues(Puzzle(parse_grid("CAT\nARE\nTEN")), WordList.of(["cat"])).puzzle.clues
+    clues = write_clues(Puzzle(parse_grid("BAT\nAPE\nTEN")), WordList.of(["cat"])).puzzle.clues
     assert len(set(clues.values())) == 6
 
 

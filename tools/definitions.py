@@ -39,6 +39,13 @@ OFFENSIVE_TEXT = re.compile(
     r"|(unattractive|ugly|promiscuous|unpleasant|dirty|immoral|adulterous|loose) (\w+ ){0,2}(woman|girl))\b",
     re.IGNORECASE,
 )
+# A first clause that only says where or of what a word is used, and so needs the second.
+PREAMBLE = re.compile(
+    r"^((?:(?:used )?(?:especially|chiefly) of|used of|(?:sometimes|often) placed in"
+    r"|of (?:north|south|east|west)\w*) [^;]{,40}); "
+)
+# After these words the examples complete the clause: "cultivated in e.g. China".
+NEEDED_EXAMPLE = re.compile(r"( (?:of|as|in|on|with|from|by|for|within)|ing) e\.g\.")
 
 Key = tuple[str, str]  # a synset's part of speech and offset
 
@@ -86,6 +93,8 @@ def _clue_text(definition: str) -> str:
     text = re.sub(r"^\([^()]*(`|followed by|used |plural|singular|postpositive)[^()]*\)", "", definition)
     for _ in range(2):  # brackets may nest
         text = re.sub(r"(?<=.) ?\([^()]*\)", "", text.strip())
+    text = re.sub(r"^primarily \w+ sense; ", "", text)
+    text = PREAMBLE.sub(r"\1: ", NEEDED_EXAMPLE.sub(r"\1", text))
     text = re.split(r";| \(|,? e\.g\.|--", text)[0]
     return re.sub(r"`([^`']*)'", r'"\1"', text).strip(" ,:")
 

@@ -11,28 +11,13 @@ from xwsat.clues.wordnet import irregular_bases
 from xwsat.puzzle.letters import fold
 
 MIN_STEM = 3
+MIN_ROOT = 5  # letters that two words begin with, where no listed suffix leads from one to the other
 _SUFFIXES = (
-    *(
-        "S",
-        "ES",
-        "ED",
-        "ING",
-        "ER",
-        "OR",
-        "EST",
-        "EN",
-        "LY",
-        "Y",
-        "NESS",
-        "MENT",
-        "FUL",
-        "LESS",
-        "ISH",
-        "ION",
-    ),
-    *("ATION", "ATE", "AL", "IC", "IST", "ISM", "ITY", "IVE", "IZE", "ISE", "OUS", "ABLE", "ANCE", "ENCE"),
-    *("ANT", "ENT"),
+    *("S", "ES", "ED", "ING", "ER", "OR", "EST", "EN", "LY", "Y", "NESS", "MENT", "FUL", "LESS", "ISH"),
+    *("ION", "ATION", "ATE", "AL", "IC", "IST", "ISM", "ITY", "IVE", "IZE", "ISE", "OUS", "ABLE", "ANCE"),
+    *("ENCE", "ANT", "ENT", "URE", "AGE", "EE", "IFY", "LIKE", "ERY", "ARY", "IAN", "TY", "TH"),
 )
+_PREFIX = re.compile("^(CONTRA|COUNTER|INTER|OVER|SUPER|TRANS|UNDER)")
 # Words too slight to give anything away by being part of an answer, as THE is of THEME.
 _SLIGHT = frozenset(
     ("A", "AN", "AND", "ARE", "AS", "AT", "BY", "FOR", "FROM", "HAS", "HER", "HIS", "IN", "IS", "IT", "ITS")
@@ -71,6 +56,12 @@ def _is_part(part: str, whole: str) -> bool:
     )
 
 
+def _share_a_root(one: str, other: str) -> bool:
+    """As CRANIAL and CRANIUM do, but not TRANSMIT and TRANSFER."""
+    length = MIN_ROOT + len(one) - len(_PREFIX.sub("", one))
+    return len(one) >= length and other.startswith(one[:length])
+
+
 def gives_away(clue: str, answer: str) -> bool:
     """Whether the clue holds the answer, its stem, or a word of it. The answer may have its spaces."""
     parts, words = clue_words(answer), clue_words(clue)
@@ -84,6 +75,7 @@ def gives_away(clue: str, answer: str) -> bool:
     return any(
         _stems(word) & stems
         or _is_part(whole, word)
+        or any(_share_a_root(part, word) for part in parts)
         or any(_is_part(stem, whole) for stem in {word, word.removesuffix("S")} - _SLIGHT)
         for word in words
         if word not in _SLIGHT

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import cache
 
 from xwsat import files
@@ -19,7 +20,19 @@ FOR_A_NAME = 1.5  # or an abbreviation: WAS is seldom meant as more than one Was
 FOR_A_SYNONYM = 2.0
 FOR_A_BROADER_TERM = 4.0
 FOR_A_MARK = 0.7
+FOR_BAD_TASTE = 3.0
 FOR_AN_INFLECTION = 1.0  # a word with senses of its own, such as NEWS, is seldom meant as a form of another
+
+MAX_LIKENESS = 0.7  # to the answer, of a word in a clue of one or two
+
+_SEXUAL = re.compile(r"\b(sex (appeal|with)|sexual\w*|prostitut\w+|rap(e|ed|es)|genital\w*|bosom|lewd)\b")
+# Never used: these sneer at people, or have a word that has changed since WordNet was written.
+_DEMEANING = re.compile(
+    r"\b(malicious|scolding|domineering|seductive|evil-looking|aggressive|lascivious|shrewish|spiteful)\b"
+    r".{,25}\bwoman\b|\bwoman who\b.*\bseductive|dismissive term"
+    r"|^kind of (woman|girl|(\w+ )?[A-Z]\w+an)$"
+    r"|\b(Eskimos?|oriental|gay|crippled?|savages|primitive (people|tribe)s?|the race of)\b"
+)
 
 
 @cache
@@ -29,10 +42,20 @@ def _written() -> dict[str, list[str]]:
     return {word: clues for word, *clues in rows}
 
 
+def _is_symbol(sense: Sense) -> bool:
+    return len(sense.spelling) <= 2 and sense.spelling.istitle() and "element" in sense.definition
+
+
 def _is_abbreviation(sense: Sense) -> bool:
-    written = sense.spelling
-    symbol = len(written) <= 2 and written.istitle() and "element" in sense.definition
-    return written.isupper() or written.endswith(".") or symbol
+    return sense.spelling.isupper() or sense.spelling.endswith(".") or _is_symbol(sense)
+
+
+def _respells(text: str, spelling: str) -> bool:
+    """Whether a word of the text is nearly the headword, as "plough" is of PLOW and "incase" of ENCASE."""
+    word, *others = (
+        (fold(each) or "").replace("OUGH", "OW").replace("OO", "U") for each in (spelling, *text.split())
+    )
+    return any(SequenceMatcher(None, word, other).ratio() >= MAX_LIKENESS for other in others)
 
 
 def _agreeing(text: str, sense: Sense, form: Form) -> str | None:
@@ -46,9 +69,13 @@ def _agreeing(text: str, sense: Sense, form: Form) -> str | None:
 
 def _wordings(sense: Sense) -> Iterator[tuple[float, str]]:
     definition = sense.definition.removeprefix("to " if sense.part == "v" else "")
-    yield -PER_EXTRA_CHARACTER * max(0, len(definition) - COMFORTABLE_LENGTH), definition
-    for synonym in sense.synonyms:
-        yield -FOR_A_SYNONYM, synonym
+    definition = re.sub(r"^(\w+) terms for", r"\1 term for", definition)
+    # Examples follow a colon, and often name the word: "feline mammal ...: domestic cats".
+    head, _, tail = definition.partition(": ")
+    listing = sense.part == "n" and len(head) > len(tail) > 0 and not re.search(r" (by|of|including)$", head)
+    for text in (head, definition) if listing else (definition,):
+        yield -PER_EXTRA_CHARACTER * max(0, len(text) - COMFORTABLE_LENGTH), text
+    yield from ((-FOR_A_SYNONYM, each) for each in sense.synonyms)
     if sense.kind and sense.part == "n":
         yield -FOR_A_BROADER_TERM, f"kind of {sense.kind}"
     elif sense.kind:
@@ -72,9 +99,15 @@ def _best(word: str, rated: list[tuple[float, str]], limit: int) -> list[str]:
 
 
 def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, str]]:
-    merit = _merit(sense)
+    if form and _is_symbol(sense):
+        return
+    merit = _merit(sense) - FOR_BAD_TASTE * bool(
+        _SEXUAL.search(sense.definition) or _DEMEANING.search(sense.definition)
+    )
     for bonus, text in _wordings(sense):
-        if not text or gives_away(text, sense.spelling):
+        if not text or _DEMEANING.search(text) or gives_away(text, sense.spelling):
+            continue
+        if text.count(" ") < 2 and _respells(text, sense.spelling):
             continue
         marks = ["abbr."] if _is_abbreviation(sense) else []
         if form and (agreeing := _agreeing(text, sense, form)):
@@ -91,7 +124,7 @@ def _blanks(word: str) -> Iterator[tuple[float, str]]:
     for sense in phrases_with(word):
         phrase = " ".join("___" if each.upper() == word else each for each in sense.spelling.split())
         clue = f"{phrase[0].upper()}{phrase[1:]}: {sense.definition}"
-        if not gives_away(clue, word):
+        if not (gives_away(clue, word) or _DEMEANING.search(clue)):
             yield _merit(sense) - PER_EXTRA_CHARACTER * len(clue), clue
 
 
