@@ -43,7 +43,7 @@ def decode(data: bytes, source: PathLike, charset: str = "utf-8") -> str:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))  # unlike resolve(), it does not raise on a loop of links
     draft = target.with_name(f".{target.name[:64]}.{os.urandom(4).hex()}.part")
     try:
         if target.exists() and not target.is_file():

@@ -1,5 +1,6 @@
 """What holds for every format: round trips, warnings, and the `convert` command."""
 
+import errno
 import json
 import random
 import subprocess
@@ -196,3 +197,25 @@ def test_a_damaged_file_is_read_or_refused(extension, mutate, rounds=300):
                 with suppress(InputError):
                     render_puzzle(puzzle, rng.choice([".txt", ".puz", *FULL]))
     assert refused
+
+
+@pytest.mark.parametrize("option", [[], ["--theme"], ["--ban-file"], ["--apart"]])
+def test_a_fill_is_not_written_over_a_file_of_words(run, tmp_path, option):
+    result = run("fill", "1x3", *option, "w.txt", "-o", "./w.txt", files={"w.txt": "cat dog\n"})
+    assert (result.exit_code, (tmp_path / "w.txt").read_text()) == (2, "cat dog\n")
+    assert "reads words from it" in result.stderr
+
+
+def test_odd_output_paths(run, tmp_path):
+    assert run("fill", "1x3", "-o", "").exit_code == 2
+    (tmp_path / "loop.txt").symlink_to("loop.txt")
+    assert run("convert", "1x3", "-o", "loop.txt").exit_code == 0
+
+
+def test_a_full_disk_is_named(run, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("xwsat.cli.commands.convert.print_json", full)
+    result = run("convert", "1x3", "--json")
+    assert (result.exit_code, result.stderr) == (1, "error: No space left on device\n")

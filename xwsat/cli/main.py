@@ -1,6 +1,7 @@
 """The `xwsat` command: finds a subcommand, and turns failures into messages and exit codes."""
 
 import atexit
+import errno
 import gc
 import os
 import signal
@@ -43,6 +44,10 @@ class _Commands(click.Group):
                 message, code = f"error: {error}", 1
             except MemoryError:
                 message, code = "error: out of memory", 1
+            except OSError as error:
+                if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+                message, code = f"error: {error.strerror}", 1
             except OutOfTime as late:
                 click.echo(
                     '{"status": "unknown"}' if late.as_json else "unknown: undecided at the time limit"

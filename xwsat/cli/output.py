@@ -3,13 +3,16 @@
 import json
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from xwsat.cli.bundle import bundle
 from xwsat.cli.progress import clear_progress
+from xwsat.errors import InputError
 from xwsat.formats import check_writable, write_puzzle
 from xwsat.formats.grid_text import grid_rows
 from xwsat.puzzle.fill import Fill
@@ -78,8 +81,9 @@ class Output:
     blank: bool = False
 
     def __post_init__(self) -> None:
-        if self.path:
+        if self.path is not None:
             check_writable(self.path)
+            _check_not_words(self.path)
 
     def finish(
         self,
@@ -100,6 +104,18 @@ class Output:
             marked = puzzle.theme_slots | {entry.slot.id for entry in fill.entries if entry.word in theme}
             write_puzzle(replace(puzzle, theme_slots=marked), self.path, solved=not self.blank)
         sys.exit(EXIT_CODES[result.status])
+
+
+def _check_not_words(path: str) -> None:
+    """A puzzle may be refilled in place, but a grid written over a file of words would destroy it."""
+    context = click.get_current_context(silent=True)
+    parameters = context.params if context else {}
+    for name in ("paths", "theme", "ban_files", "apart_files"):
+        given = parameters.get(name) or ()
+        for each in [given] if isinstance(given, str) else given:
+            with suppress(OSError):
+                if Path(path).samefile(each):
+                    raise InputError(f"cannot write {path}: this command reads words from it")
 
 
 def _print_text(result: Result) -> None:

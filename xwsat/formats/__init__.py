@@ -98,7 +98,7 @@ def check_writable(path: files.PathLike) -> None:
     if target.suffix.lower() not in _WRITERS:
         raise InputError(f"cannot write {path}: its extension must be one of {' '.join(WRITABLE)}")
     try:
-        folder = target.resolve().parent
+        folder = Path(os.path.realpath(path)).parent
         if not folder.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {target.parent}")
         if target.exists() and not target.is_file():
