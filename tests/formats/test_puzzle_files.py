@@ -219,3 +219,10 @@ def test_a_full_disk_is_named(run, monkeypatch):
     monkeypatch.setattr("xwsat.cli.commands.convert.print_json", full)
     result = run("convert", "1x3", "--json")
     assert (result.exit_code, result.stderr) == (1, "error: No space left on device\n")
+
+
+def test_typed_entries_keep_their_clues_when_others_overhang(run):
+    files = {"p.xd": "AT\n..\n\nA1. Near ~ AT\nA3. Old ~ ..\n", "w.txt": "an\nto\nnod\n"}
+    result = run("fill", "p.xd", "w.txt", "--overhang", 1, "--backend", "reference", "--json", files=files)
+    clues = {entry["word"]: entry.get("clue") for entry in json.loads(result.stdout)["entries"]}
+    assert clues == {"AT": "Near", "NOD": None, "AN": None, "TO": None}

@@ -18,7 +18,10 @@ class Puzzle:
 
     def with_grid(self, grid: Grid) -> "Puzzle":
         """The puzzle refilled. An entry keeps its clue only if it has the same cells and letters."""
-        old = {slot.cells: slot for slot in self.grid.slots}
+        margin = (grid.height - self.grid.height) // 2  # that an overhang puts round a fill
+        if grid.width != self.grid.width + 2 * margin:
+            margin = 0
+        old = {tuple((r + margin, c + margin) for r, c in slot.cells): slot for slot in self.grid.slots}
         kept = {
             slot.id: before.id
             for slot in grid.slots
