@@ -27,17 +27,19 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, source: PathLike, charset: str = "utf-8") -> str:
-    """Bytes as text, less any byte-order mark."""
+def decode(data: bytes, source: PathLike, charset: str | None = None) -> str:
+    """Bytes as text, less any byte-order mark. `charset` is None for a format that is always UTF-8."""
     try:
-        return data.decode(charset).removeprefix("\ufeff")
+        text = data.decode("utf-8" if charset is None else charset)
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+        line = text.count("\n", 0, text.index("\0")) + 1
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{source}:{line}: not {charset} text; name its encoding with --charset (cp1252 or utf-16, say)"
-        ) from None
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise InputError(f"unknown charset {charset!r}") from None
+    option = ", or give --charset (cp1252 or utf-16, say), which holds for every text file" if charset else ""
+    raise InputError(f"{source}:{line}: not {charset or 'utf-8'} text; save it as UTF-8 text{option}")
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import warnings
+import zipfile
 from contextlib import suppress
 from dataclasses import replace
 
@@ -226,3 +227,29 @@ def test_typed_entries_keep_their_clues_when_others_overhang(run):
     result = run("fill", "p.xd", "w.txt", "--overhang", 1, "--backend", "reference", "--json", files=files)
     clues = {entry["word"]: entry.get("clue") for entry in json.loads(result.stdout)["entries"]}
     assert clues == {"AT": "Near", "NOD": None, "AN": None, "TO": None}
+
+
+@pytest.mark.parametrize("extension", [".puz", *FULL])
+def test_a_charset_meant_for_a_list_leaves_a_puzzle_file_alone(extension):
+    puzzle = replace(PLAIN, title="Café")
+    assert back(puzzle, extension, charset="cp1252") == puzzle
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "charset", "cause"),
+    [
+        ("g.txt", "..\n..\n".encode("utf-16-le"), "utf-8", "g.txt:1: not utf-8 text.*--charset"),
+        ("g.txt", b"..\n..\n", "utf-16", "--charset utf-16 holds for the grid too"),
+        ("g.txt", b"..\n..\n", "undefined", "unknown charset"),
+        ("g.xd", "Title: Café".encode("cp1252"), "cp1252", "save it as UTF-8 text$"),
+    ],
+)
+def test_a_wrong_encoding_is_named(name, data, charset, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_puzzle(data, name, charset=charset)
+
+
+def test_a_workbook_is_named(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "grid.xlsx", "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+    assert "a workbook" in run("convert", "grid.xlsx").stderr

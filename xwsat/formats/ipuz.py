@@ -9,6 +9,7 @@ import re
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from xwsat import files
 from xwsat.formats.features import EDGES, UNDECIDED, without
 from xwsat.formats.reading import GREY, Clue, Reading
 from xwsat.puzzle.grid import Cell, Grid, Position, describe
@@ -23,7 +24,7 @@ _TAG = re.compile(r"</?(?:b|i|u|s|em|strong|big|small|sub|sup|span|p|div|a|font|
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
-    text = reading.text(data).strip()
+    text = files.decode(data, reading.source).strip()
     if text.startswith("ipuz("):
         text = text.removeprefix("ipuz(").removesuffix(";").removesuffix(")")
     try:

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from xwsat.errors import InputError
 from xwsat.formats import MAX_PUZZLE_BYTES
 from xwsat.formats.features import EDGES, UNDECIDED, without
 from xwsat.formats.reading import Clue, Reading
@@ -49,6 +50,8 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
 def _unzipped(data: bytes, reading: Reading) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                raise reading.error("a workbook or document; save the grid as CSV or text")
             members = [
                 x for x in archive.infolist() if not x.filename.endswith("/") and "__MACOSX" not in x.filename
             ]
@@ -61,6 +64,8 @@ def _unzipped(data: bytes, reading: Reading) -> bytes:
             if usable:
                 with archive.open(puzzles[0]) as member:
                     data = member.read(MAX_PUZZLE_BYTES + 1)
+    except InputError:
+        raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
         raise reading.error("a damaged or encrypted zip archive") from None
     if not usable:

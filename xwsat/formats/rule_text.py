@@ -39,10 +39,7 @@ def pattern_of(written: str, keep_letters: str = "") -> str:
 
 
 def read_small(path: files.PathLike, charset: str) -> str:
-    text = files.decode(files.read_bytes(path, MAX_BYTES), path, charset)
-    if "\0" in text:
-        raise InputError(f"{path}: not {charset} text; name its encoding with --charset (utf-16-le, say)")
-    return text
+    return files.decode(files.read_bytes(path, MAX_BYTES), path, charset)
 
 
 def numbered_lines(text: str) -> list[tuple[int, str]]:

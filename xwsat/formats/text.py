@@ -1,6 +1,6 @@
 """Grid text as a file."""
 
-from xwsat.errors import warn
+from xwsat.errors import InputError, warn
 from xwsat.formats.features import EDGES, TEXT, without
 from xwsat.formats.grid_text import grid_rows, parse_grid
 from xwsat.formats.reading import Reading
@@ -11,9 +11,14 @@ from xwsat.puzzle.puzzle import Puzzle
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
     text = reading.text(data)
-    return Puzzle(
-        parse_grid(text, source=reading.source, block=reading.block, keep_letters=reading.keep_letters)
-    )
+    try:
+        grid = parse_grid(text, source=reading.source, block=reading.block, keep_letters=reading.keep_letters)
+    except InputError as error:
+        if reading.charset == "utf-8" or text.isascii():
+            raise
+        # The option may have been meant for a word list alone.
+        raise InputError(f"{error} (--charset {reading.charset} holds for the grid too)") from None
+    return Puzzle(grid)
 
 
 def render(puzzle: Puzzle) -> bytes:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from xwsat import files
 from xwsat.errors import warn
 from xwsat.formats.features import EDGES, UNDECIDED, without
 from xwsat.formats.reading import GREY, Clue, Reading
@@ -27,7 +28,7 @@ _HEADERS = ("title", "author", "copyright", "description", "notes", "rebus", "sp
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
-    text = reading.text(data)
+    text = files.decode(data, reading.source)
     if len(text) > _MAX_CHARACTERS:
         raise reading.error(f"longer than the limit of {_MAX_CHARACTERS:,} characters for an .xd file")
     sections = _sections(text, reading)

@@ -26,10 +26,6 @@ class Source(NamedTuple):
             raise InputError(f"{self.name}: a zip file or workbook; save the list as text or CSV")
         data = self._gunzip() if self.data.startswith(b"\x1f\x8b") else self.data
         text = files.decode(data, self.name, self.charset)
-        if "\0" in text:
-            raise InputError(
-                f"{self.name}: not {self.charset} text; name its encoding with --charset (utf-16-le, say)"
-            )
         for end in ("\r\n", "\r", "\x85", "\u2028", "\u2029"):
             text = text.replace(end, "\n")
         return text
