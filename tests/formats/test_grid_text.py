@@ -161,3 +161,15 @@ def test_rows_read_back(cells):
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*is a bar")
         assert parse_grid("\n".join(grid_rows(grid)), keep_letters=KEEP) == grid
+
+
+@pytest.mark.parametrize("text", ["#  \n   \n  #\n", "#   #\n     \n#   #\n"])
+def test_spaces_for_empty_cells_do_not_leave_a_grid_of_blocks(text):
+    with pytest.raises(InputError, match="a space takes no cell"):
+        rows(text)
+
+
+@pytest.mark.parametrize("text", ["```\n..#\n...\n```\n", "sep=;\n.;.;#\n.;.;.\n"])
+def test_a_fence_or_a_separator_line_as_wide_as_the_grid_is_no_row(text):
+    with pytest.warns(InputWarning, match="skipped"):
+        assert rows(text) == ["..#", "..."]

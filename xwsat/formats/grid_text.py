@@ -22,6 +22,7 @@ MAX_LINE_LENGTH = 20_000
 _BLANK = ("", "")  # a spreadsheet's empty field
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\ufe0e\ufe0f]")
 _SIZE = re.compile(r"(\d{1,4})\s+(\d{1,4})")
+_NEVER_A_ROW = re.compile(r"//|```|sep=$")  # a comment, a Markdown fence, or Excel's line for its separator
 _COMMENT = re.compile(r"#+\s.*\w\w|//")
 
 
@@ -91,6 +92,7 @@ class _Reader:
         if header and [int(side) for side in header.text.split()] != [grid.height, grid.width]:
             found = f"{grid.height} rows of {grid.width} cells"
             raise self.error(header, f"the ROWS COLS header says {header.text}, but there are {found}")
+        self.check_spaces(texts, grid)
         self.check_single(rows, grid)
         self.check_edges(rows, grid)
         self.report(lines, rows, grid)
@@ -123,7 +125,7 @@ class _Reader:
         ]
 
     def rows(self, lines: list[_Line]) -> list[_Line]:
-        candidates = [line for line in lines if line.cells and not line.text.startswith("//")]
+        candidates = [line for line in lines if line.cells and not _NEVER_A_ROW.match(line.text)]
         votes: Counter[int] = Counter()
         for line in reversed(candidates):  # a tie goes to the later line, as titles come first
             if line.mostly_marks(self.block):
@@ -141,10 +143,11 @@ class _Reader:
             if line.number not in numbers and self.mistyped(line, width, inside):
                 if len(line.cells) == width:
                     self.cells(line)
+                size = f"{len(line.cells)} cell{'s' * (len(line.cells) > 1)}"
                 hint = "a space takes no cell, and " if " " in line.text else ""
                 raise self.error(
                     line,
-                    f"this row has {len(line.cells)} cells, but line {rows[0].number} has {width} "
+                    f"this row has {size}, but line {rows[0].number} has {width} "
                     f"({hint}a title or comment can start with //)",
                 )
         return rows
@@ -189,6 +192,11 @@ class _Reader:
                 max(first["."], first["-"], key=lambda row: row.number),
                 "the grid mixes '.' with '-'; if '.' is a block, as in Across Lite text, add --block .",
             )
+
+    def check_spaces(self, texts: list[str], grid: Grid) -> None:
+        """Empty cells drawn as spaces can leave rows of equal length, with only their blocks."""
+        if all(cell.block for _, cell in grid.cells()) and any(re.search(r"\s", text) for text in texts):
+            raise InputError(f"{self.source}: the grid is all blocks, as a space takes no cell; write '.'")
 
     def check_single(self, rows: list[_Line], grid: Grid) -> None:
         """Blank lines may part the rows of a grid, but not several grids, as `fill -n` prints them."""
