@@ -253,3 +253,7 @@ def test_a_workbook_is_named(run, tmp_path):
     with zipfile.ZipFile(tmp_path / "grid.xlsx", "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
     assert "a workbook" in run("convert", "grid.xlsx").stderr
+
+
+def test_an_xd_copied_from_a_web_page_has_no_answer_in_its_clue():
+    assert parse_puzzle("CAT\n\nA1.\xa0Pet\xa0~\xa0CAT\n".encode(), "p.xd").clues == {"1A": "Pet"}

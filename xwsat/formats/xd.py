@@ -83,7 +83,7 @@ def _sections(text: str, reading: Reading) -> dict[str, Lines]:
         if written := line.strip():
             if name == "metadata" and not re.match(r"[\w -]+:(\s|$)", written):
                 name = "grid"
-            if name == "grid" and _CLUE.match(written) and " " in written:
+            if name == "grid" and _CLUE.match(written) and len(written.split()) > 1:
                 name = "clues"
             elif name == "clues" and blanks > 1 and not _CLUE.match(written):
                 name = "notes"
@@ -117,7 +117,7 @@ def _clues(lines: Lines, reading: Reading) -> tuple[list[Clue], dict[str, str]]:
         if metadata:
             reading.drop("hints, images or explanations of clues")
             continue
-        text, tilde, answer = f"{rest} ".rpartition(" ~ ")
+        text, tilde, answer = re.sub(r"\s~\s", " ~ ", f"{rest} ").rpartition(" ~ ")
         heading = {"A": "Across", "D": "Down"}.get(group.upper(), group or "uniclue")
         clues.append(Clue(label, heading, _plain(text if tilde else rest, reading)))
         if tilde and answer.strip():
