@@ -128,3 +128,8 @@ def test_a_failed_download_keeps_the_old_list(run, server, tmp_path, page, cause
     assert result.exit_code == 2
     assert cause in result.stderr
     assert [path.read_bytes() for path in (tmp_path / "data" / "xwsat").iterdir()] == [PAGES["/list"][0]]
+
+
+def test_a_ban_of_several_words_at_once_is_named(run):
+    result = run("words", "match", "???", "w.txt", "--ban", "cat,dog", files={"w.txt": "cat\n"})
+    assert "bans the one entry CATDOG" in result.stderr

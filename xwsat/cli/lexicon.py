@@ -10,7 +10,7 @@ from click import Argument, IntRange, Option
 
 from xwsat.cli.bundle import bundle
 from xwsat.cli.deadline import on_time
-from xwsat.errors import InputError
+from xwsat.errors import InputError, warn
 from xwsat.formats.rule_text import read_groups, word_of
 from xwsat.formats.word_list import read_words
 from xwsat.puzzle.grid import Grid
@@ -52,6 +52,9 @@ class Lexicon:
         base = self.stored.requirements if self.stored else Requirements()
         if self.min_score is not None and not math.isfinite(self.min_score):
             raise InputError(f"--min-score takes a number, not {self.min_score}")
+        for word in self.ban:
+            if "," in word or ";" in word:
+                warn(f"--ban {word!r} bans the one entry {self.fold(word)}; repeat --ban for each word")
         reading = {"charset": self.charset, "keep_letters": self.keep_letters}
         listed = (word for path in self.ban_files for word, _ in read_words([path], **reading).items())
         groups = (group for path in self.apart_files for group in read_groups(path, **reading))

@@ -4,9 +4,11 @@ import re
 
 from xwsat import files
 from xwsat.errors import InputError, warn
+from xwsat.formats.doubts import may_be_title
 from xwsat.puzzle.letters import fold
 
 MAX_BYTES = 4 << 20
+COMMENT = re.compile(r"\s(?:#|//)\s.*")  # after words; the spaces tell it from THE #METOO ERA
 
 
 def word_of(written: str, keep_letters: str = "") -> str:
@@ -45,7 +47,7 @@ def read_small(path: files.PathLike, charset: str) -> str:
 def numbered_lines(text: str) -> list[tuple[int, str]]:
     """The lines that are neither blank nor comments."""
     return [
-        (number, line.strip())
+        (number, line.rstrip().lstrip(" "))
         for number, line in enumerate(text.splitlines(), 1)
         if line.strip(' \t,;"\xa0') and not re.match(r"\s*(#|//|```|sep=.$)", line)
     ]
@@ -54,9 +56,9 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
 def warn_of_title(path: files.PathLike, lines: list[tuple[int, str]], read_as: str) -> None:
     """A title cannot be told from a line of words, so one that stands out is read, and named."""
     if len(lines) > 2:
-        (number, first), (second, _), (third, _) = lines[:3]
-        parted = [bool(re.search(r"[,;\t|]", line.strip(",;"))) for _, line in lines]
-        if first.endswith(":") or second - number > third - second or (not parted[0] and all(parted[1:])):
+        (number, first), numbers = lines[0], [number for number, _ in lines[:3]]
+        parted = [bool(re.search(r"[,;\t|]", line.strip(",;\t"))) for _, line in lines]
+        if may_be_title(first, numbers) or (not parted[0] and all(parted[1:])):
             warn(f"{path}:{number}: {first[:40]!r} is read as {read_as}; a title can start with #")
 
 
@@ -68,8 +70,10 @@ def read_groups(
     warn_of_title(path, lines, "words to keep apart")
     if not lines:
         warn(f"{path}: holds no words")
-    for number, line in lines:
-        fields = re.split(r"[,;\t|]", line) if re.search(r"[,;\t|]", line.strip(",;")) else line.split()
+    for number, commented in lines:
+        line = COMMENT.sub("", commented)
+        parted = re.search(r"[,;\t|]", line.strip(",;\t"))
+        fields = re.findall(r' *"[^"]*"(?= *(?:[,;\t|]|$))|[^,;\t|]+', line) if parted else line.split()
         try:
             groups.append(group_of([field for field in fields if field.strip(' ",;')], keep_letters))
         except InputError as error:

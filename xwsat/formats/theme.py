@@ -3,18 +3,42 @@
 import csv
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from xwsat import files
 from xwsat.errors import InputError, warn
-from xwsat.formats.rule_text import numbered_lines, read_small, warn_of_title, word_of
+from xwsat.formats.doubts import run_together
+from xwsat.formats.rule_text import COMMENT, numbered_lines, read_small, warn_of_title, word_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 
 _HEAD_LINES = 4
 _NUMBER = r"[-+]?\d[\d.,]*"
-_HEADER = re.compile(
-    r"(?i)\W*+(theme|word|entry|answer|phrase)[ a-z]*+\W?[;,\t|]\W*+(weight|score|point|value)\D*"
-)
+_TITLES = {
+    "word": r"(theme|word|entry|entries|answer|phrase)[ _a-z]*",
+    "weight": r"(weight|score|point|value)\D*",
+    "required": r"required\??",
+    "other": r"(clue|length|letter|enumeration|definition|hint|note|comment)s?",
+}
+_YES = ("!", "required", "yes", "y", "true", "1", "x")
+_NO = ("", "optional", "no", "n", "false", "0")
+
+
+class _Header(NamedTuple):
+    separator: str
+    columns: dict[str, int]  # by the keys of _TITLES
+
+    def fields(self, line: str) -> list[str]:
+        """A row's phrase, weight and requirement, in the order of a file with no header."""
+        row = [COMMENT.sub("", field).rstrip() for field in _split(line, self.separator)]
+        word, weight, required = (
+            "".join(row[self.columns[name] :][:1]) if name in self.columns else ""
+            for name in ("word", "weight", "required")
+        )
+        if required.lower() not in _YES + _NO:
+            raise InputError(f"the column 'required' takes yes or no, not {required[:40]!r}")
+        marked = required.lower() in _YES or "required" in map(str.lower, row[self.columns["word"] + 1 :])
+        return [word, weight, "required" * marked]
 
 
 def read_theme(
@@ -27,10 +51,13 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
     """The theme's words, in order. One that no grid can hold is skipped with a warning, unless required."""
     theme: list[ThemeWord] = []
     weighted: dict[str, int] = {}
-    skipped = []
-    for number, line in _below_header(path, numbered_lines(text)):
+    skipped, bare = [], []
+    header, lines = _below_header(path, numbered_lines(text))
+    for number, line in lines:
         try:
-            written, weight, required = _parse(line, keep_letters)
+            fields = header.fields(line) if header else _fields(COMMENT.sub("", line), keep_letters)
+            written, weight, required = _parse(*fields)
+            bare.append(written if weight is None and fold(written, keep_letters) else "")
             if required or fold(written, keep_letters):
                 theme.append(ThemeWord(word_of(written, keep_letters), required=required))
                 weighted |= {} if weight is None else {theme[-1].word: weight}
@@ -38,6 +65,8 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
                 skipped.append(f"line {number} {written[:40]!r}")
         except InputError as error:
             raise InputError(f"{path}:{number}: {error}") from None
+    if not header and (found := run_together(bare)):
+        warn(f"{path}:{lines[found[0]][0]}: {found[1]}")
     if skipped:
         more = f" and {len(skipped) - 5} more" if len(skipped) > 5 else ""
         warn(
@@ -49,14 +78,29 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
     return merged(ThemeWord(each.word, weighted.get(each.word, 1), each.required) for each in theme)
 
 
-def _below_header(path: files.PathLike, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def _below_header(
+    path: files.PathLike, lines: list[tuple[int, str]]
+) -> tuple[_Header | None, list[tuple[int, str]]]:
     for index, (number, line) in enumerate(lines[:_HEAD_LINES]):
-        if _HEADER.fullmatch(line):
+        if header := _header(line):
             if index:
                 warn(f"{path}: skipped what is above the header row, line {number}, as a title")
-            return lines[index + 1 :]
+            elif header.columns.keys() == {"word", "required"}:  # this could also be a required word
+                warn(f"{path}:{number}: {line[:40]!r} is read as a header row")
+            return header, lines[index + 1 :]
     warn_of_title(path, lines, "a theme word")
-    return lines
+    return None, lines
+
+
+def _header(line: str) -> _Header | None:
+    """A row that names the column of words, and another."""
+    separator = _separator(line)
+    columns: dict[str, int] = {}
+    for column, title in reversed(list(enumerate(line.lower().split(separator)))):
+        columns |= {
+            name: column for name, form in _TITLES.items() if re.fullmatch(form, title.strip(' "\xa0'))
+        }
+    return _Header(separator, columns) if "word" in columns and len(columns) > 1 else None
 
 
 def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
@@ -69,9 +113,8 @@ def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
     return tuple(words.values())
 
 
-def _parse(line: str, keep_letters: str) -> tuple[str, int | None, bool]:
+def _parse(written: str, *fields: str) -> tuple[str, int | None, bool]:
     """A line's phrase, its weight if it has one, and whether it is required."""
-    written, *fields = _fields(line, keep_letters)
     weight, required = None, written.startswith("!")
     for field in fields:
         if field.lower() in ("!", "required"):
@@ -88,14 +131,20 @@ def _parse(line: str, keep_letters: str) -> tuple[str, int | None, bool]:
     return written.removeprefix("!").strip(), weight, required
 
 
-def _fields(line: str, keep_letters: str) -> list[str]:
-    separator = next((each for each in ";\t|" if each in line), ",")
+def _separator(line: str) -> str:
+    return next((each for each in ";\t|" if each in line.lstrip("\t")), ",")
+
+
+def _split(line: str, separator: str) -> list[str]:
     try:
-        fields = [
-            each.strip() for each in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        ]
+        return [each.strip() for each in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error as error:
         raise InputError(str(error)) from None
+
+
+def _fields(line: str, keep_letters: str) -> list[str]:
+    separator = _separator(line)
+    fields = _split(line, separator)
     while len(fields) > 1 and not fields[0]:
         del fields[0]
     if separator != ",":

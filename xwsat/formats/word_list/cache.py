@@ -25,7 +25,7 @@ from xwsat.errors import InputError
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.wordlist import Spellings, WordList, Words
 
-FORMAT = 2  # raise it with any change to the entry's layout, or to how a line is read or folded
+FORMAT = 3  # raise it with any change to the entry's layout, or to how a line is read or folded
 MIN_SOURCE_BYTES = 32 << 10  # less is parsed as fast as it is loaded
 MAX_CACHE_BYTES = 512 << 20
 _PREFIX = struct.Struct("<II")

@@ -9,6 +9,8 @@ from operator import not_
 from typing import Literal, NamedTuple
 
 from xwsat.errors import InputError
+from xwsat.formats.doubts import may_be_title, run_together
+from xwsat.formats.rule_text import COMMENT
 from xwsat.formats.word_list.layout import NUMBER, Layout, count_filled, find_layout, quoted_fields
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.letters import NO_CELL, fold_lines
@@ -19,6 +21,7 @@ MAX_SCORE = 1e9
 _BATCH = 1 << 13  # lines that are Python objects at one time
 _CHUNK = 1 << 15  # characters; with more, the objects of a long list fall out of the processor's cache
 _MAX_ROW_LINES = 20
+_TITLE_LINES = 3
 _LAST_NUMBER = re.compile(rf"([^;]*\S)\s++({NUMBER})\s*+(?:;.*)?")
 _INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
 
@@ -26,7 +29,7 @@ _INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
 class Note(NamedTuple):
     line: int
     text: str
-    action: Literal["skipped", "changed"]
+    action: Literal["skipped", "changed", "kept"]
     reason: str
     warns: bool = True
 
@@ -54,8 +57,27 @@ def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[
     # 1.200 is a plain decimal, except in a file whose other scores have decimal commas.
     commas = layout.separator != "," and "," in text and re.search(r'[;\t]"?\d++,\d', text)
     thousands = re.compile(r"[1-9]\d{0,2}[.,]\d{3}" if commas else r"[1-9]\d{0,2},\d{3}")
-    for columns in _columns(text, layout, report):
-        yield _entries(columns, keep_letters, thousands, report)
+    for batch, columns in enumerate(_columns(text, layout, report)):
+        entries = _entries(columns, keep_letters, thousands, report)
+        if not batch and entries.words and not layout.header:
+            filled = [number for number, line in zip(*columns[:2], strict=True) if line.strip()]
+            _report_doubts(entries, filled, report)
+        yield entries
+
+
+def _report_doubts(entries: Entries, filled: list[int], report: Report) -> None:
+    """Judges a file by its first entries. `filled` are the numbers of the lines that are not blank."""
+    lines, written, _, scores = entries
+    bare = list(map(math.isnan, scores))
+    titles = 0
+    if all(bare):
+        if found := run_together(written):
+            report(Note(lines[found[0]], written[found[0]], "kept", found[1]))
+        titles = int(may_be_title(written[0], [line for line in filled if line >= lines[0]]))
+    elif not any(bare[(above := bare.index(False)) :]) and above <= _TITLE_LINES and 2 * above < len(bare):
+        titles = above
+    for index in range(titles):
+        report(Note(lines[index], written[index], "kept", "read as an entry; a title can start with #"))
 
 
 def _chunks(text: str) -> Iterator[str]:
@@ -161,6 +183,11 @@ def _score(field: str, thousands: re.Pattern[str]) -> float | str:
 def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], report: Report) -> Entries:
     """Whole columns at a time, so that only an odd line costs a turn of a Python loop."""
     numbers, written, fields = list(columns[0]), list(map(str.strip, columns[1])), columns[2]
+    marked = re.search("[#/`]", "".join(written))
+    for index in compress(count(), map(COMMENT.search, written)) if marked else ():
+        if not written[index].startswith(("#", "//")):
+            report(Note(numbers[index], written[index], "changed", "read without its comment", warns=False))
+            written[index] = COMMENT.sub("", written[index]).rstrip()
     words = fold_lines(written, keep_letters)
     read = {field: _score(field, thousands) for field in set(fields)}
     usable = {field: score for field, score in read.items() if not isinstance(score, str) and not score < 0}
@@ -172,7 +199,7 @@ def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], re
         tests.append(len(word) > MAX_LETTERS for word in words)
     if len(usable) < len(read):
         tests.append(field not in usable for field in fields)
-    if re.search("[#/`]", "".join(written)):
+    if marked:
         tests.append(map(str.startswith, written, repeat(("#", "//", "```"))))
     entries = Entries(numbers, written, words, scores)
     kept = [True] * len(words)

@@ -1,0 +1,54 @@
+"""Theme files and files of words to keep apart, as spreadsheets save them and people type them."""
+
+import pytest
+
+from xwsat import InputError, InputWarning, ThemeWord
+from xwsat.formats.rule_text import read_groups
+from xwsat.formats.theme import parse_theme
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,weight,required\ncat,3,yes\ndog,1,no\n",
+        "Required\tWeight\tTheme word\nTRUE\t3\tcat\n\t\tdog\n",
+        "weight;entry\n3;!cat\n;dog\n",
+        'Answer,Clue,Length,Points\n!cat,"A pet; or, a # whip",3,3\ndog,Another,3\n',
+        "word,weight\ncat,3,required\ndog\n",
+        "\t!cat,3  # a pet\n\tdog // another\n",
+    ],
+)
+def test_columns_and_comments(text):
+    assert parse_theme(text, "t") == (ThemeWord("CAT", 3, True), ThemeWord("DOG"))
+
+
+def test_a_column_of_clues_or_lengths_is_no_part_of_the_theme():
+    assert parse_theme("word,clue\ncat,A pet\n", "t") == (ThemeWord("CAT"),)
+    assert parse_theme("word,length\ncat,3\n", "t") == (ThemeWord("CAT"),)
+
+
+@pytest.mark.parametrize("text", ["word,weight\ncat,n/a\n", "word,weight,required\ncat,1,maybe\n"])
+def test_a_faulty_cell_is_refused(text):
+    with pytest.raises(InputError, match="t:2: "):
+        parse_theme(text, "t")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("cat, dog, eel\n", "t:1: ',' parts nothing"),
+        ("Cat: a pet\nDog: another\n", "':' parts nothing"),
+        ("Word\ncat\ndog\n", "'Word' is read as a theme word"),
+        ("word,required\ncat,yes\n", "read as a header"),
+    ],
+)
+def test_a_doubtful_reading_is_named(text, warning):
+    with pytest.warns(InputWarning, match=warning):
+        parse_theme(text, "t")
+
+
+def test_groups_may_have_quotes_and_comments(tmp_path):
+    (path := tmp_path / "apart.txt").write_text('eat, ate # verbs\n"yes, dear",okay\n\trun ran\n')
+    assert read_groups(path) == ({"EAT", "ATE"}, {"YESDEAR", "OKAY"}, {"RUN", "RAN"})
