@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from tests.editor_server import PATIENCE, Server, document_of, eventually, serve  # noqa: F401
+from tests.llm import service  # noqa: F401
 from xwsat.formats import WRITABLE, read_puzzle
 from xwsat.formats.library import library_grids
 from xwsat.puzzle.puzzle import Puzzle
@@ -223,3 +224,12 @@ def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monk
         result = run("serve", "3x3", "--port", 0)
         assert (result.exit_code, copy.read_text()) == (2, content)
         assert cause in result.stderr.removeprefix(f"error: {copy}")
+
+
+def test_missing_clues_come_from_the_service_and_its_refusal_is_shown(serve, service):  # noqa: F811
+    server = serve("3x3", *service.options)
+    document = document_of("CAT/O#A/WED", clues={"1A": "Pet"})
+    service.script = [(401, "{}")]
+    assert any("401" in event.get("warning", "") for event in server.job("clues", document))
+    clues = next(event["clues"] for event in server.job("clues", document) if "clues" in event)
+    assert clues == {"1A": "Pet"} | dict.fromkeys(["3A", "1D", "2D"], "Puzzling thing (3)")
