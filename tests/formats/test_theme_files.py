@@ -1,10 +1,12 @@
 """Theme files and files of words to keep apart, as spreadsheets save them and people type them."""
 
+import warnings
+
 import pytest
 
 from xwsat import InputError, InputWarning, ThemeWord
 from xwsat.formats.rule_text import read_groups
-from xwsat.formats.theme import parse_theme
+from xwsat.formats.theme import parse_theme, read_theme
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -52,3 +54,14 @@ def test_a_doubtful_reading_is_named(text, warning):
 def test_groups_may_have_quotes_and_comments(tmp_path):
     (path := tmp_path / "apart.txt").write_text('eat, ate # verbs\n"yes, dear",okay\n\trun ran\n')
     assert read_groups(path) == ({"EAT", "ATE"}, {"YESDEAR", "OKAY"}, {"RUN", "RAN"})
+
+
+@pytest.mark.parametrize(
+    "text", ['word,clue\ncat,"A pet\nthat purrs"\n', 'dog,required\n"ice\ncream",required\n']
+)
+def test_a_cell_with_a_line_break_is_not_read_as_two_rows(tmp_path, text):
+    (path := tmp_path / "t").write_text(text)
+    for read in (read_theme, read_groups):
+        with pytest.raises(InputError, match="t:2: a quote is not closed"), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            read(path)

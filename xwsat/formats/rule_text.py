@@ -53,6 +53,12 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
     ]
 
 
+def check_quotes(line: str) -> None:
+    """A spreadsheet's cell with a line break in it would otherwise be read as two rows."""
+    if line.count('"') % 2 and re.search(r'(^|[,;\t|]) *"', line):
+        raise InputError("a quote is not closed on its line; take any line break out of the cell")
+
+
 def warn_of_title(path: files.PathLike, lines: list[tuple[int, str]], read_as: str) -> None:
     """A title cannot be told from a line of words, so one that stands out is read, and named."""
     if len(lines) > 2:
@@ -75,6 +81,7 @@ def read_groups(
         parted = re.search(r"[,;\t|]", line.strip(",;\t"))
         fields = re.findall(r' *"[^"]*"(?= *(?:[,;\t|]|$))|[^,;\t|]+', line) if parted else line.split()
         try:
+            check_quotes(line)
             groups.append(group_of([field for field in fields if field.strip(' ",;')], keep_letters))
         except InputError as error:
             raise InputError(f"{path}:{number}: {error}") from None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xwsat import files
 from xwsat.errors import InputError, warn
 from xwsat.formats.doubts import run_together
-from xwsat.formats.rule_text import COMMENT, numbered_lines, read_small, warn_of_title, word_of
+from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title, word_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 
@@ -136,6 +136,7 @@ def _separator(line: str) -> str:
 
 
 def _split(line: str, separator: str) -> list[str]:
+    check_quotes(line)
     try:
         return [each.strip() for each in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error as error:
