@@ -21,6 +21,7 @@ SMALL_CELLS = 20_000  # a model with no more table cells than this goes to the s
 LATTICE = 0.25  # the share of variables in one table only, from which cut-down tables are faster
 TURN = 0.1
 HEAD_START = 0.1
+LATTICE_HEAD_START = 2.0  # before the first cube, where the solver has the whole of a lattice
 WISH_HEAD_START = 0.6  # the effort that is spent on a solution that keeps the wishes, before any other
 
 
@@ -77,6 +78,8 @@ def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method,
         loading = cells * SECONDS_PER_CLAUSE  # cut-down tables cost next to nothing
         cut_down = whole_recipe(model, settings).crossed_only
         methods["whole"] = Share(2 if cut_down else 1, guesses * (HEAD_START / 2 if cut_down else loading))
+        if cut_down and dives:  # each cube would be a large formula, and the whole one usually ends first
+            methods["cubes"] = Share(0.25, LATTICE_HEAD_START)
     if dives_lead and model.wishes and not model.objective:
         later = {method: Share(part, wait + WISH_HEAD_START) for method, (part, wait) in methods.items()}
         methods = later | {"wish": Share(1), "presolve": methods["presolve"]}
