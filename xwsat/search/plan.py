@@ -70,16 +70,17 @@ def shares(model: Model, settings: Settings, wanted: int | None) -> dict[Method,
     if guesses:
         methods["shortlist"] = Share(0.05, 2) if dives_lead else Share(0.1 if small else 0.5 if dives else 1)
     methods["presolve"] = Share(1, -1 if small or not (guesses or splits) else HEAD_START / 2)
+    # Only the solver sees the other constraints, so it also gets the whole of a model that has any.
+    whole = not splits or (not cubes_only and (small or (wanted and not plain)))
+    cut_down = whole and whole_recipe(model, settings).crossed_only
     if splits:
         waits = (guesses or small) and not cubes_only
-        methods["cubes"] = Share(0.25 if dives else 1, HEAD_START * (5 if small else waits))
-    # Only the solver sees the other constraints, so it also gets the whole of a model that has any.
-    if not splits or (not cubes_only and (small or (wanted and not plain))):
+        # Beside a cut-down whole, each cube would be a large formula, and the whole usually ends first.
+        wait = LATTICE_HEAD_START if cut_down and dives else HEAD_START * (5 if small else waits)
+        methods["cubes"] = Share(0.25 if dives else 1, wait)
+    if whole:
         loading = cells * SECONDS_PER_CLAUSE  # cut-down tables cost next to nothing
-        cut_down = whole_recipe(model, settings).crossed_only
         methods["whole"] = Share(2 if cut_down else 1, guesses * (HEAD_START / 2 if cut_down else loading))
-        if cut_down and dives:  # each cube would be a large formula, and the whole one usually ends first
-            methods["cubes"] = Share(0.25, LATTICE_HEAD_START)
     if dives_lead and model.wishes and not model.objective:
         later = {method: Share(part, wait + WISH_HEAD_START) for method, (part, wait) in methods.items()}
         methods = later | {"wish": Share(1), "presolve": methods["presolve"]}
