@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import xwsat.solvers.cpsat  # noqa: F401  (forked workers inherit it, and are spared the slow import)
+from xwsat import process
 from xwsat.cli.main import xwsat as main
-from xwsat.solvers import worker
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -23,9 +23,9 @@ os.environ["XDG_DATA_HOME"] = f"{_home.name}/data"
 @pytest.fixture(autouse=True)
 def _fork_despite_idle_threads(monkeypatch):
     """Some libraries leave threads behind. A worker that is not forked is slow, and unpatched."""
-    others = worker._other_threads
+    others = process._other_threads
     idle = others()
-    monkeypatch.setattr(worker, "_other_threads", lambda: others() - idle)
+    monkeypatch.setattr(process, "_other_threads", lambda: others() - idle)
 
 
 @pytest.fixture

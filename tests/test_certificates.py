@@ -18,12 +18,11 @@ from xwsat import Requirements, Settings, verify
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.oracle.backtracker import fills
 from xwsat.search.split import tree
-from xwsat.tasks.check import check
-from xwsat.tasks.proofs import certificate, checkers, refutation
-from xwsat.tasks.proofs.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
-from xwsat.tasks.proofs.leaves import SOLVERS
-from xwsat.tasks.proofs.pigeonhole import MAX_KEYS
-from xwsat.tasks.prove import prove
+from xwsat.tasks.prove import certificate, checkers, prove, refutation
+from xwsat.tasks.prove.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
+from xwsat.tasks.prove.check import check
+from xwsat.tasks.prove.leaves import SOLVERS
+from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 
 # dratify is a dependency, and judges every proof here. Where drat-trim is installed, it must agree.
 JUDGES = ["dratify", *(["drat-trim"] if shutil.which("drat-trim") else [])]

@@ -11,7 +11,7 @@ from tests.strategies import problem_of
 from xwsat import files
 from xwsat.encode.recipe import recipe_names
 from xwsat.formats.problem import read_problem
-from xwsat.tasks.shrink import shrinking
+from xwsat.tasks.crosscheck.shrink import shrinking
 
 WORDS = {"words.txt": "".join(f"{a}{b}\n" for a in "ABC" for b in "ABC")}
 FAULTS = {

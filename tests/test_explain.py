@@ -12,9 +12,8 @@ from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import fills
 from xwsat.puzzle.grid import BLOCK, EMPTY, Cell
 from xwsat.puzzle.requirements import ThemeWord
-from xwsat.tasks.diagnosis import conflicts
-from xwsat.tasks.explain import explain, explanations
-from xwsat.tasks.reasons import cheap_reason
+from xwsat.tasks.explain import conflicts, explain, explanations
+from xwsat.tasks.explain.reasons import cheap_reason
 from xwsat.watch import Watch
 
 ONE_CORE = Settings(jobs=1)

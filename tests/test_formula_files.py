@@ -20,8 +20,8 @@ from xwsat.encode.cnf import Cnf
 from xwsat.encode.dimacs import clause_text, write_dimacs
 from xwsat.encode.recipe import load_recipe, recipe_names
 from xwsat.oracle.backtracker import fills
-from xwsat.tasks.decode import decode
-from xwsat.tasks.export import write_formula
+from xwsat.tasks.formulas.decode import decode
+from xwsat.tasks.formulas.export import write_formula
 
 FILES = {
     "words.txt": "AB\nCD\nAC\nBD\nLONGER\n",

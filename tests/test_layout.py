@@ -5,10 +5,10 @@ import xwsat
 
 ROOT = Path(xwsat.__file__).parent
 LAYERS = [
-    *("errors", "files", "watch", "puzzle", "formats", "oracle", "model", "compiler", "encode"),
+    *("errors", "files", "watch", "process", "puzzle", "formats", "oracle", "model", "compiler", "encode"),
     *("solvers", "search", "tasks", "clues", "bench", "web", "cli"),
 ]
-NEUTRAL = {"errors", "files", "watch", "model", "encode", "solvers", "search"}
+NEUTRAL = {"errors", "files", "watch", "process", "model", "encode", "solvers", "search"}
 
 
 def imports(path):

@@ -9,7 +9,6 @@ from tests.llm import DROP, HANG, completion, service  # noqa: F401
 from xwsat.clues import service as client
 from xwsat.clues.interviews import ClueWriting, Guessing
 from xwsat.formats import read_puzzle
-from xwsat.solvers import worker
 
 # ruff: noqa: F811  (the fixture is imported, and then named as an argument)
 

@@ -17,9 +17,8 @@ import pytest
 from distributed import Client
 
 from tests.strategies import problem_of
-from xwsat import Settings, SolverError, Watch, count
+from xwsat import Settings, SolverError, Watch, count, process
 from xwsat.search.split import native
-from xwsat.solvers import worker
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "checkpoints"
@@ -115,7 +114,7 @@ def exhaust_memory():
 
 def test_running_out_of_memory_is_an_error():
     with pytest.raises(SolverError, match="out of memory"):
-        list(worker.run(exhaust_memory, Watch()))
+        list(process.run(exhaust_memory, Watch()))
 
 
 def test_a_killed_count_resumes(run, tmp_path, expected):

@@ -7,7 +7,7 @@ from tests.strategies import problem_of, rows_of
 from xwsat import Settings, Watch, parse_grid, verify
 from xwsat.oracle.backtracker import fills
 from xwsat.puzzle.requirements import ThemeWord
-from xwsat.tasks.reference import reference_fills
+from xwsat.tasks.fill.reference import reference_fills
 
 WORDS = {"CAT": 50, "DOG": 20, "COW": 0, "SCAT": 50, "AT": 50}
 EMU = (ThemeWord("EMU"),)

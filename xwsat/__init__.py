@@ -25,12 +25,12 @@ if TYPE_CHECKING:
     from xwsat.puzzle.wordlist import WordList as WordList
     from xwsat.search.settings import Settings as Settings
     from xwsat.tasks.best import best_fill as best_fill
-    from xwsat.tasks.check import check as check
     from xwsat.tasks.count import count as count
     from xwsat.tasks.design import design as design
     from xwsat.tasks.explain import explain as explain
     from xwsat.tasks.fill import fill as fill
     from xwsat.tasks.prove import prove as prove
+    from xwsat.tasks.prove.check import check as check
     from xwsat.tasks.result import Result as Result
     from xwsat.tasks.squares import squares as squares
     from xwsat.tasks.theme import fit_theme as fit_theme
@@ -55,7 +55,7 @@ _MODULES = {
     "puzzle.wordlist": ["WordList"],
     "search.settings": ["Settings"],
     "tasks.best": ["best_fill"],
-    "tasks.check": ["check"],
+    "tasks.prove.check": ["check"],
     "tasks.count": ["count"],
     "tasks.design": ["design"],
     "tasks.explain": ["explain"],

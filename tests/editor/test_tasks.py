@@ -15,12 +15,12 @@ from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import ThemeWord
 from xwsat.puzzle.style import Style
 from xwsat.search.settings import Settings
-from xwsat.tasks.candidates import Outlook
-from xwsat.tasks.draft import Draft
+from xwsat.tasks.editing.candidates import Outlook
+from xwsat.tasks.editing.draft import Draft
+from xwsat.tasks.editing.marks import marks
+from xwsat.tasks.editing.redraft import Redrafter
 from xwsat.tasks.fill import fill
-from xwsat.tasks.marks import marks
-from xwsat.tasks.redraft import Redrafter
-from xwsat.tasks.review import review, style_of
+from xwsat.tasks.stats import review, style_of
 from xwsat.watch import Watch
 
 SETTINGS = Settings(jobs=1)

@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+from xwsat import process
 from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import Step, events
 from xwsat.puzzle.problem import Problem
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.solvers import worker
 from xwsat.watch import Watch
 
 TRACE_SECONDS = 1.0
@@ -28,7 +28,7 @@ def propagated_share(problem: Problem) -> float | None:
 
 def depths(problem: Problem, mode: str, timeout: float) -> list[list[float]]:
     """The backtracker's depth against CPU seconds, from its first step to its first fill or for a second."""
-    return list(worker.run(partial(_depths, problem, mode), Watch(timeout)))
+    return list(process.run(partial(_depths, problem, mode), Watch(timeout)))
 
 
 def _depths(problem: Problem, mode: str) -> Iterator[list[float]]:

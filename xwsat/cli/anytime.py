@@ -12,7 +12,7 @@ from xwsat.cli.output import note
 from xwsat.oracle.objectives import weak_entries
 from xwsat.puzzle.objective import WEAK_BELOW
 from xwsat.puzzle.problem import Problem
-from xwsat.tasks.best_finders import FIGURES
+from xwsat.tasks.best.finders import FIGURES
 from xwsat.tasks.result import Result
 from xwsat.watch import Progress, Watch
 

@@ -19,9 +19,8 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 
-from xwsat import files
+from xwsat import files, process
 from xwsat.errors import InputError, SolverError, warn
-from xwsat.solvers import worker
 from xwsat.watch import Watch
 
 KEY_VARIABLE = "XWSAT_LLM_KEY"
@@ -111,7 +110,7 @@ def ask(service: Service, interview: Interview, questions: Sequence[str], watch:
     report()
     caching = True
     try:
-        for batch in worker.run(partial(_interview, service, interview, pending), watch):
+        for batch in process.run(partial(_interview, service, interview, pending), watch):
             replies.finished = batch is None
             for question, reply in (batch or {}).items():
                 replies.found[question] = reply

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xwsat import process
 from xwsat.clues.embedding import Embedder
 from xwsat.clues.offline import definitions
 from xwsat.clues.service import require_extra
 from xwsat.model.constraints import Floats
 from xwsat.puzzle.wordlist import WordList
-from xwsat.solvers import worker
 from xwsat.watch import Progress, Watch
 
 # A short word means many things, and its own vector blurs them. Longer words are too many to define.
@@ -36,7 +36,7 @@ def similarities(
     """For each query by its name, or None if time runs out. Only the lengths asked for are embedded."""
     require_extra("onnxruntime", "tokenizers", "huggingface_hub")
     watch.report("loading the embedding model")
-    for item in worker.run(partial(_measure, queries, words, folder, threads), watch):
+    for item in process.run(partial(_measure, queries, words, folder, threads), watch):
         if isinstance(item, dict):
             return item
         watch.report(*item)

@@ -1,6 +1,6 @@
 """Variables, constraints and an objective."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -34,6 +34,9 @@ class Model:
     priors: dict[int, Floats] = field(default_factory=dict)
     # What a first try at a solution keeps to, though no solution has to. It changes no verdict either.
     wishes: list[Literal] = field(default_factory=list)
+    # The soft clauses that a solution breaks, where there are too many to list. A search mends what it can
+    # of these before it gives a solution out. They change no verdict, and the function is picklable.
+    objections: Callable[[Solution], list[Clause]] | None = None
     # An involution on the variables that maps outputs to outputs and solutions to solutions.
     symmetry: tuple[int, ...] | None = None
 

@@ -15,10 +15,10 @@ from typing import Any
 
 from xwsat import __version__
 from xwsat.errors import InputError, SolverError
+from xwsat.process import Worker
 from xwsat.search.frontier import Frontier
 from xwsat.search.searcher import Searcher, take_turn
 from xwsat.search.turn import Report, Turn
-from xwsat.solvers.worker import Worker
 
 CONNECT_SECONDS = 10.0
 TURN = 0.5  # long enough to hide Dask's overhead

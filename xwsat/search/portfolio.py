@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from functools import partial
 
 from xwsat.model.model import Model
+from xwsat.process import Crew, Worker
 from xwsat.search.plan import Outcome, Plan
 from xwsat.search.searcher import Searcher, take_turn
 from xwsat.search.settings import Settings
 from xwsat.search.turn import Turn
 from xwsat.solvers.abilities import abilities
-from xwsat.solvers.worker import Crew, Worker
 from xwsat.watch import Watch
 
 __all__ = ["Outcome", "find_solutions", "solve_here"]

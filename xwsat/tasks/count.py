@@ -2,7 +2,7 @@
 
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.tasks.finding import find_fills
+from xwsat.tasks.fill.finding import find_fills
 from xwsat.tasks.result import Result, status_of
 from xwsat.watch import Watch
 

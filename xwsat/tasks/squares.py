@@ -11,7 +11,7 @@ from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
-from xwsat.tasks.diagnosis.conflicts import by_propagation
+from xwsat.tasks.explain.conflicts import by_propagation
 from xwsat.tasks.fill import fill
 from xwsat.tasks.result import Result
 from xwsat.watch import Watch

@@ -22,7 +22,7 @@ from xwsat.formats.rule_text import word_of
 from xwsat.formats.theme import parse_theme
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.style import STYLES, SYMMETRIES
-from xwsat.tasks.review import review
+from xwsat.tasks.stats import review
 from xwsat.web.document import Document, Strict
 from xwsat.web.jobs import Context
 from xwsat.web.workspace import Workspace, parse_autosave

@@ -11,8 +11,8 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.requirements import Requirements, ThemeWord
 from xwsat.puzzle.style import Style
 from xwsat.puzzle.wordlist import WordList
-from xwsat.tasks.draft import Draft
-from xwsat.tasks.review import style_of
+from xwsat.tasks.editing.draft import Draft
+from xwsat.tasks.stats import style_of
 
 Letters = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^#\p{Cc}]*$")]
 _CELL_FIELDS = {each.name for each in fields(Cell)} - {"optional"}

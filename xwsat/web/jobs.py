@@ -19,13 +19,13 @@ from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.turns import with_turns
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
-from xwsat.tasks.candidates import Outlook
 from xwsat.tasks.design import design
-from xwsat.tasks.draft import Draft
+from xwsat.tasks.editing.candidates import Outlook
+from xwsat.tasks.editing.draft import Draft
+from xwsat.tasks.editing.marks import marks
+from xwsat.tasks.editing.redraft import Redraft, Redrafter
 from xwsat.tasks.explain import Explanation, Repair, explanations
 from xwsat.tasks.fill import fill
-from xwsat.tasks.marks import marks
-from xwsat.tasks.redraft import Redraft, Redrafter
 from xwsat.watch import Progress, Watch
 from xwsat.web.document import Document, Rules, Strict, cells_of
 

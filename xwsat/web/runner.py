@@ -18,8 +18,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from xwsat import process
 from xwsat.errors import InputError, InputWarning, SolverError
-from xwsat.solvers import worker
 from xwsat.watch import Watch
 from xwsat.web.jobs import JOBS, Context, Job, Request, warm_up
 
@@ -32,7 +32,7 @@ class Runner:
         self._context = context
         # A worker dies with the thread that started it, so one thread does all the talking to the host.
         self._thread = ThreadPoolExecutor(1)
-        self._host: worker.Worker | None = None
+        self._host: process.Worker | None = None
         self._numbers, self._running, self._closed = itertools.count(), 0, False
         self._ready = self._thread.submit(self._ask, partial(_stop, -1))
 
@@ -70,14 +70,14 @@ class Runner:
         if self._host:
             self._host.kill()
 
-    def _ask(self, job: worker.Job) -> None:
+    def _ask(self, job: process.Job) -> None:
         """A host that has died is replaced, once."""
         for last in (False, True):
             try:
                 if self._closed:
                     raise SolverError("the server is stopping")
                 if self._host is None:
-                    self._host = worker.Worker(partial(_settle, self._context))
+                    self._host = process.Worker(partial(_settle, self._context))
                     self._host.receive()
                 self._host.give(job)
                 self._host.receive()
@@ -96,19 +96,19 @@ def _line(event: dict[str, Any]) -> bytes:
 
 # The rest runs in the host, or in the workers that it forks.
 _context: Context
-_workers: dict[int, worker.Worker] = {}
+_workers: dict[int, process.Worker] = {}
 
 
 def _settle(context: Context) -> tuple[()]:
     global _context
     _context = context
     # The first use on a machine compiles the kernels. A child does that, and takes numba's bulk with it.
-    list(worker.run(warm_up, Watch()))
+    list(process.run(warm_up, Watch()))
     return warm_up()
 
 
 def _start(number: int, name: str, request: Request, address: str) -> tuple[()]:
-    _workers[number] = worker.Worker(partial(_work, JOBS[name], _context, request, address))
+    _workers[number] = process.Worker(partial(_work, JOBS[name], _context, request, address))
     return ()
 
 

@@ -10,8 +10,8 @@ from xwsat.cli.solving import watch_option
 from xwsat.formats.grid_text import grid_rows
 from xwsat.formats.problem_rules import write_rules
 from xwsat.puzzle.problem import Problem
-from xwsat.tasks.check import Check, check
-from xwsat.tasks.proofs.checkers import CHECKERS
+from xwsat.tasks.prove.check import Check, check
+from xwsat.tasks.prove.checkers import CHECKERS
 from xwsat.watch import Watch
 
 

@@ -14,7 +14,7 @@ from xwsat.cli.solving import watch_option
 from xwsat.encode.recipe import load_recipe
 from xwsat.errors import InputError
 from xwsat.tasks.crosscheck import MOST_FILLS, MOST_RANDOM_FILLS, Crosscheck, crosscheck, every_recipe
-from xwsat.tasks.formula_header import problem_text
+from xwsat.tasks.formulas.header import problem_text
 from xwsat.watch import Watch
 
 

@@ -1,7 +1,7 @@
 import click
 
 from xwsat.cli.output import Output, output_options
-from xwsat.tasks.decode import decode
+from xwsat.tasks.formulas.decode import decode
 
 
 @click.command("decode")

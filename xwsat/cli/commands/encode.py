@@ -8,7 +8,7 @@ from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import json_option, note, print_json
 from xwsat.encode.recipe import default_recipe, load_recipe
 from xwsat.errors import InputError
-from xwsat.tasks.export import recipe_for, write_formula
+from xwsat.tasks.formulas.export import recipe_for, write_formula
 from xwsat.tasks.result import timed
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from xwsat.errors import SolverError
 from xwsat.model.constraints import Clause, Literal, Origin, Solution, total
 from xwsat.model.model import Model
+from xwsat.process import Crew, Worker
 from xwsat.search.optimise.ladder import Ladder
 from xwsat.search.optimise.methods import Methods
 from xwsat.search.optimise.state import State
 from xwsat.search.portfolio import find_solutions
 from xwsat.search.settings import Settings
 from xwsat.solvers.session import Stats
-from xwsat.solvers.worker import Crew, Worker
 from xwsat.watch import Watch
 
 START = Origin("start")

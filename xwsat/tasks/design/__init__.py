@@ -6,6 +6,7 @@ from functools import partial
 
 from xwsat.errors import InputError, SolverError
 from xwsat.oracle.pattern import pattern_faults
+from xwsat.process import Crew
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.requirements import Requirements
@@ -13,7 +14,6 @@ from xwsat.puzzle.style import Style
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
 from xwsat.solvers.session import Stats
-from xwsat.solvers.worker import Crew
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.designer import Design, Step, search, search_pattern
 from xwsat.tasks.result import Result, status_of, timed, verified

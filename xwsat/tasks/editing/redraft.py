@@ -11,7 +11,7 @@ from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
 from xwsat.tasks.best import best_fill
-from xwsat.tasks.draft import Draft
+from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.fill import fill
 from xwsat.tasks.result import Result, Status
 from xwsat.tasks.theme import fit_theme

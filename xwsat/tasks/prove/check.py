@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from xwsat import files
+from xwsat import files, process
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError
 from xwsat.puzzle.problem import Problem
-from xwsat.solvers import worker
-from xwsat.tasks.proofs import certificate, checkers
-from xwsat.tasks.proofs.certificate import CNF, DERIVATION, MANIFEST, PROOF, SIGNED, VERSION
+from xwsat.tasks.prove import certificate, checkers
+from xwsat.tasks.prove.certificate import CNF, DERIVATION, MANIFEST, PROOF, SIGNED, VERSION
 from xwsat.watch import Progress, Watch
 
 
@@ -33,7 +32,7 @@ def check(path: files.PathLike, watch: Watch | None = None, *, checker: str = "a
     folder, found = Path(path).absolute(), Check(checkers.choose(checker))
     if not folder.is_dir():
         raise InputError(f"{path}: no such folder")
-    with closing(worker.run(partial(_judge, folder, found.checker), watch)) as items:
+    with closing(process.run(partial(_judge, folder, found.checker), watch)) as items:
         for item in items:
             if isinstance(item, Progress):
                 watch.report(*item)

@@ -12,7 +12,7 @@ from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position, describe
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
-from xwsat.tasks.reasons import Conflict, given_cells, listed
+from xwsat.tasks.explain.reasons import Conflict, given_cells, listed
 
 
 @dataclass(frozen=True)

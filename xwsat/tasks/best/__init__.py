@@ -8,7 +8,7 @@ from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.tasks.best_finders import OnFill, finder_for
+from xwsat.tasks.best.finders import OnFill, finder_for
 from xwsat.tasks.result import Result
 from xwsat.watch import Watch
 

@@ -19,7 +19,7 @@ from xwsat.encode.soft import soft_literals
 from xwsat.errors import InputError
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
-from xwsat.tasks.formula_header import EXTENSIONS, Header, Letter, format_of, gzipped
+from xwsat.tasks.formulas.header import EXTENSIONS, Header, Letter, format_of, gzipped
 
 Sizes = dict[str, int]
 _BACKENDS = {"cnf": "sat", "wcnf": "sat", "pbtxt": "cpsat", "pb": "cpsat"}

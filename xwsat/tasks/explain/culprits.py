@@ -6,7 +6,7 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.compiler.origins import DEFINITIONS
 from xwsat.model.constraints import Origin, Solution
 from xwsat.search.settings import Settings
-from xwsat.tasks.diagnosis.conflicts import (
+from xwsat.tasks.explain.conflicts import (
     Suspects,
     by_propagation,
     by_search,
@@ -15,7 +15,7 @@ from xwsat.tasks.diagnosis.conflicts import (
     search,
     shrink,
 )
-from xwsat.tasks.reasons import Conflict, conflict_of, rank_others, thinned
+from xwsat.tasks.explain.reasons import Conflict, conflict_of, rank_others, thinned
 
 PATCH_SHARE = 0.25  # of the effort that the whole problem gets
 

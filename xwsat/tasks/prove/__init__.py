@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from xwsat import files
+from xwsat import files, process
 from xwsat.compiler import compile_problem
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError
@@ -16,13 +16,12 @@ from xwsat.puzzle.problem import Problem
 from xwsat.search.counting import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
-from xwsat.solvers import worker
 from xwsat.solvers.session import Stats
 from xwsat.tasks.fill import fill
-from xwsat.tasks.proofs import certificate
-from xwsat.tasks.proofs.leaves import SOLVERS
-from xwsat.tasks.proofs.pigeonhole import MAX_KEYS
-from xwsat.tasks.proofs.refutation import Refutation
+from xwsat.tasks.prove import certificate
+from xwsat.tasks.prove.leaves import SOLVERS
+from xwsat.tasks.prove.pigeonhole import MAX_KEYS
+from xwsat.tasks.prove.refutation import Refutation
 from xwsat.tasks.result import Result, timed, verified
 from xwsat.watch import Progress, Watch
 
@@ -54,7 +53,7 @@ def prove(
     stats, found, whole = dict(look.stats), None, False
     with timed(stats, "prove"), certificate.drafting(path) as draft:
         try:
-            with closing(worker.run(partial(_write, problem, settings, draft), watch)) as items:
+            with closing(process.run(partial(_write, problem, settings, draft), watch)) as items:
                 for item in items:
                     if isinstance(item, Progress):
                         watch.report(*item)

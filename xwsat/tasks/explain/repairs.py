@@ -15,12 +15,12 @@ from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.tasks.diagnosis import changes
-from xwsat.tasks.diagnosis.blocks import block_pairs
-from xwsat.tasks.diagnosis.changes import Change, Ladder
-from xwsat.tasks.diagnosis.conflicts import search
-from xwsat.tasks.diagnosis.culprits import Culprits
-from xwsat.tasks.reasons import Conflict, listed
+from xwsat.tasks.explain import changes
+from xwsat.tasks.explain.blocks import block_pairs
+from xwsat.tasks.explain.changes import Change, Ladder
+from xwsat.tasks.explain.conflicts import search
+from xwsat.tasks.explain.culprits import Culprits
+from xwsat.tasks.explain.reasons import Conflict, listed
 from xwsat.tasks.result import verified
 
 EFFORTS = (1.0, 4.0)  # of one try at a fill; the next is used only while there is no repair at all

@@ -9,7 +9,7 @@ from xwsat.model.constraints import Origin
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.search.counting import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.tasks.diagnosis.conflicts import Suspects, by_propagation, near_wipe_out, shrink
+from xwsat.tasks.explain.conflicts import Suspects, by_propagation, near_wipe_out, shrink
 from xwsat.watch import Watch
 
 CHEAP_SECONDS = 0.5

@@ -6,15 +6,15 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
+from xwsat import process
 from xwsat.compiler import compile_problem
 from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.solvers import worker
-from xwsat.tasks.diagnosis.culprits import Culprits
-from xwsat.tasks.diagnosis.repairs import Repair, repairs
-from xwsat.tasks.reasons import Conflict
+from xwsat.tasks.explain.culprits import Culprits
+from xwsat.tasks.explain.reasons import Conflict
+from xwsat.tasks.explain.repairs import Repair, repairs
 from xwsat.tasks.result import Result, Status, verified
 from xwsat.watch import Watch
 
@@ -63,7 +63,7 @@ def explanations(
     start, best = time.perf_counter(), Explanation()
     yield best
     watch.report("looking for a conflict")
-    with closing(worker.run(partial(_work, problem, settings, watch.remaining), watch)) as found:
+    with closing(process.run(partial(_work, problem, settings, watch.remaining), watch)) as found:
         for item in found:
             if isinstance(item, str):
                 watch.report(item)

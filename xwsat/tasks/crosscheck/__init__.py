@@ -9,6 +9,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from xwsat import process
 from xwsat.compiler import compile_problem
 from xwsat.compiler.compilation import Compilation
 from xwsat.encode.recipe import Recipe, default_recipe, encodings, load_recipe, recipe_names
@@ -18,10 +19,10 @@ from xwsat.oracle.backtracker import fills
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.solvers import open_session, worker
+from xwsat.solvers import open_session
 from xwsat.solvers.abilities import abilities
-from xwsat.tasks.random_problems import random_problem
-from xwsat.tasks.shrink import shrinking
+from xwsat.tasks.crosscheck.random_problems import random_problem
+from xwsat.tasks.crosscheck.shrink import shrinking
 from xwsat.watch import Watch
 
 MOST_FILLS = 100  # of the user's problem
@@ -68,7 +69,7 @@ def crosscheck(
     for recipe in recipes:
         abilities(recipe)
     most = most_fills or (MOST_FILLS if problem else MOST_RANDOM_FILLS)
-    with closing(worker.run(partial(_check, problem, recipes, runs, seed, most), watch)) as events:
+    with closing(process.run(partial(_check, problem, recipes, runs, seed, most), watch)) as events:
         for event in events:
             if isinstance(event, Disagreement):
                 report.disagreement = event

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from xwsat import process
 from xwsat.compiler import compile_problem, objective
 from xwsat.errors import SolverError
 from xwsat.model.constraints import Literal, Solution
@@ -22,9 +23,8 @@ from xwsat.search.optimise import Optimum, maximise
 from xwsat.search.portfolio import find_solutions
 from xwsat.search.settings import Settings
 from xwsat.search.turn import add_stats
-from xwsat.solvers import worker
-from xwsat.tasks.rank import theme_bound
 from xwsat.tasks.result import Result, status_of, timed, verified
+from xwsat.tasks.theme.rank import theme_bound
 from xwsat.watch import Watch
 
 OnFill = Callable[[Result], None]
@@ -152,7 +152,7 @@ class ReferenceFinder(Finder):
         job = partial(
             _improvements, self.problem, self.aim, self.earlier, self.differ, self.settings.mode, bool(trace)
         )
-        with timed(self.stats, "search"), closing(worker.run(job, watch)) as items:
+        with timed(self.stats, "search"), closing(process.run(job, watch)) as items:
             for item in items:
                 if item is None:
                     ended = replace(result, bound=result.objective, optimal=True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 
+from xwsat import process
 from xwsat.oracle.backtracker import events
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.solvers import worker
 from xwsat.watch import Watch
 
 
@@ -22,7 +22,7 @@ def reference_fills(
     job = partial(
         _search, problem, settings.mode, tracing=settings.trace is not None, counting=wanted is None
     )
-    with closing(worker.run(job, watch)) as items:
+    with closing(process.run(job, watch)) as items:
         for item in items:
             if item is None:
                 return grids, count, True

@@ -19,8 +19,8 @@ from xwsat.search.counting import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
 from xwsat.search.split import can_split, only_tables
-from xwsat.tasks.proofs.leaves import Leaf, Step, WholeCnf
-from xwsat.tasks.proofs.pigeonhole import MAX_KEYS, Pigeonhole
+from xwsat.tasks.prove.leaves import Leaf, Step, WholeCnf
+from xwsat.tasks.prove.pigeonhole import MAX_KEYS, Pigeonhole
 
 _TURN = 2000  # conflicts of the plain solver, where it takes turns with the splitter
 

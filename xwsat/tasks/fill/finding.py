@@ -25,7 +25,7 @@ def find_fills(problem: Problem, settings: Settings, watch: Watch, wanted: int |
     stats: dict[str, float] = {}
     compilation = None
     if settings.backend == "reference":
-        from xwsat.tasks.reference import reference_fills
+        from xwsat.tasks.fill.reference import reference_fills
 
         with timed(stats, "search"):
             grids, count, exhausted = reference_fills(problem, settings, watch, wanted)

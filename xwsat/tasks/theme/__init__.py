@@ -11,9 +11,9 @@ from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
 from xwsat.search.turn import add_stats
-from xwsat.tasks.best_finders import finder_for
-from xwsat.tasks.rank import Candidate, rank_grids
+from xwsat.tasks.best.finders import finder_for
 from xwsat.tasks.result import Result, status_of
+from xwsat.tasks.theme.rank import Candidate, rank_grids
 from xwsat.watch import Watch
 
 TOP = 10

@@ -8,7 +8,7 @@ from functools import partial
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import BLOCK, Grid, Position, describe
 from xwsat.puzzle.problem import Problem
-from xwsat.tasks.diagnosis.changes import Change, Ladder
+from xwsat.tasks.explain.changes import Change, Ladder
 
 SHORTEST_ENTRY = 3
 

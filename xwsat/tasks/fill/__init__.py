@@ -3,7 +3,7 @@
 from xwsat.errors import InputError
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
-from xwsat.tasks.finding import find_fills
+from xwsat.tasks.fill.finding import find_fills
 from xwsat.tasks.result import Result, status_of
 from xwsat.watch import Watch
 
@@ -18,7 +18,7 @@ def fill(
     found = find_fills(problem, settings, watch, n)
     status, conflict, reason = status_of(bool(found.fills), found.exhausted), None, None
     if status == "unfillable" and found.compilation:
-        from xwsat.tasks.reasons import cheap_reason
+        from xwsat.tasks.explain.reasons import cheap_reason
 
         conflict, reason = cheap_reason(found.compilation, watch) or (None, None)
     return Result(

@@ -9,7 +9,7 @@ from xwsat.errors import InputError, SolverError
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.grid import Position, describe
 from xwsat.solvers.answer import parse_answer
-from xwsat.tasks.formula_header import Header, format_of, read_header
+from xwsat.tasks.formulas.header import Header, format_of, read_header
 from xwsat.tasks.result import Result, verified
 
 MAX_ANSWER_BYTES = 1 << 30

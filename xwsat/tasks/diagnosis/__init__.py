@@ -1,1 +1,0 @@
-"""Finds a conflict in an unfillable problem, and the changes that mend it."""

@@ -1,0 +1,1 @@
+"""What the editor asks about a grid in progress."""
