@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from tests.llm import DROP, HANG, completion, service  # noqa: F401
+from xwsat import process
 from xwsat.clues import service as client
 from xwsat.clues.interviews import ClueWriting, Guessing
 from xwsat.formats import read_puzzle
@@ -23,7 +24,7 @@ def clue(run, service):
 
 @pytest.fixture
 def in_worker(service, monkeypatch):
-    monkeypatch.setattr(client, "worker", worker)
+    monkeypatch.setattr(client, "process", process)
 
 
 def sources(result):
