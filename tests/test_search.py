@@ -13,7 +13,7 @@ from xwsat import Grid, Problem, Settings, Watch, count, fill, read_words, verif
 from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import fills
 from xwsat.search import plan
-from xwsat.search.counting import shortage
+from xwsat.search.hall import shortage
 from xwsat.search.searcher import Searcher
 from xwsat.search.shortlist import shortlists
 from xwsat.search.split import conquer

@@ -14,8 +14,8 @@ from xwsat.puzzle.grid import Cell
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.requirements import ThemeWord
 from xwsat.puzzle.turns import with_turns
+from xwsat.tasks.best.rank import rank_grids, theme_bound
 from xwsat.tasks.theme import fit_theme
-from xwsat.tasks.theme.rank import rank_grids, theme_bound
 
 
 def weights(problem):

@@ -11,8 +11,8 @@ import numpy as np
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
 from xwsat.search import demands
-from xwsat.search.counting import shortage
 from xwsat.search.effort import conflict_effort, solver_effort
+from xwsat.search.hall import shortage
 from xwsat.search.plan import WISH_HEAD_START, whole_recipe
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.regions import isolate, regions

@@ -14,8 +14,8 @@ from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.turns import with_turns
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
+from xwsat.tasks.best.rank import Candidate, rank_grids
 from xwsat.tasks.theme import TOP, ThemeResult, fit_theme
-from xwsat.tasks.theme.rank import Candidate, rank_grids
 from xwsat.watch import Watch
 
 CHOOSING_SECONDS = 100  # the time limit when there are several grids, unless one is given

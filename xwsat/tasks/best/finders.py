@@ -23,8 +23,8 @@ from xwsat.search.optimise import Optimum, maximise
 from xwsat.search.portfolio import find_solutions
 from xwsat.search.settings import Settings
 from xwsat.search.turn import add_stats
+from xwsat.tasks.best.rank import theme_bound
 from xwsat.tasks.result import Result, status_of, timed, verified
-from xwsat.tasks.theme.rank import theme_bound
 from xwsat.watch import Watch
 
 OnFill = Callable[[Result], None]

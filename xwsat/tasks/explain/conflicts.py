@@ -12,7 +12,7 @@ import numpy as np
 
 from xwsat.model.constraints import Clause, Literal, Origin, Solution, Table
 from xwsat.model.model import Domains, Model
-from xwsat.search.counting import shortage
+from xwsat.search.hall import shortage
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings

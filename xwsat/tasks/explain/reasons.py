@@ -7,7 +7,7 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.compiler.origins import DEFINITIONS, describe
 from xwsat.model.constraints import Origin
 from xwsat.puzzle.grid import Grid, Position, Slot
-from xwsat.search.counting import shortage
+from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.tasks.explain.conflicts import Suspects, by_propagation, near_wipe_out, shrink
 from xwsat.watch import Watch

@@ -13,7 +13,7 @@ from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.search.counting import shortage
+from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
 from xwsat.solvers.session import Stats

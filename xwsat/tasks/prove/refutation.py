@@ -15,7 +15,7 @@ import numpy as np
 from xwsat.encode.formula import Formula
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains
-from xwsat.search.counting import shortage
+from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
 from xwsat.search.split import can_split, only_tables

@@ -12,8 +12,8 @@ from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
 from xwsat.search.turn import add_stats
 from xwsat.tasks.best.finders import finder_for
+from xwsat.tasks.best.rank import Candidate, rank_grids
 from xwsat.tasks.result import Result, status_of
-from xwsat.tasks.theme.rank import Candidate, rank_grids
 from xwsat.watch import Watch
 
 TOP = 10
