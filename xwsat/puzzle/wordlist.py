@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xwsat.errors import InputError
-from xwsat.puzzle.letters import enumeration, fold
+from xwsat.puzzle.letters import enumeration, fold, fold_lines
 
 DEFAULT_SCORE = 50.0
 
@@ -49,6 +49,13 @@ class Spellings:
         index = bisect_left(range(len(self.starts)), _order(word), key=self._key)
         return self._line(index) if index < len(self.starts) and self._key(index) == _order(word) else None
 
+    def items(self) -> Iterator[tuple[str, str]]:
+        """Each folded word that has a spelling, and that spelling. Much faster than `get` for each."""
+        numbers = np.searchsorted(np.flatnonzero(self.text == ord("\n")), self.starts)
+        lines = self.text.tobytes().decode().split("\n")
+        written = [lines[number] for number in numbers.tolist()]
+        return zip(fold_lines(written, self.keep_letters) if written else (), written, strict=True)
+
     def _key(self, index: int) -> tuple[int, str]:
         return _order(fold(self._line(index), self.keep_letters) or "")
 
@@ -70,6 +77,8 @@ class WordList:
     alphabet: str
     by_length: Mapping[int, Words]
     spellings: Spellings = field(default_factory=Spellings)
+    # Where `builtin` is among the lists: reads them with `builtin-1` instead, as an old checkpoint needs.
+    first_edition: Callable[[], "WordList"] | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, words: Mapping[str, float] | Iterable[str], keep_letters: str = "") -> "WordList":
@@ -158,4 +167,4 @@ class WordList:
             rows, scores = rows[order], scores[order]
             first = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
             by_length[length] = Words(rows[first], scores[first])
-        return replace(wider, by_length=by_length)
+        return replace(wider, by_length=by_length, first_edition=None)

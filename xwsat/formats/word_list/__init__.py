@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from xwsat import files
 from xwsat.errors import warn
 from xwsat.formats.word_list import cache
-from xwsat.formats.word_list.sources import read_sources
+from xwsat.formats.word_list.sources import BUILT_IN, FIRST_EDITION, Source, read_sources, shipped_source
 from xwsat.puzzle.wordlist import WordList
 
 
@@ -15,6 +17,10 @@ def read_words(
 ) -> WordList:
     """The lists, merged; with none, the built-in list. Skipped lines give an `InputWarning`."""
     sources = read_sources([paths] if isinstance(paths, str | os.PathLike) else paths, charset)
+    return words_of(sources, keep_letters)
+
+
+def words_of(sources: Sequence[Source], keep_letters: str) -> WordList:
     entry = cache.entry_for(sources, keep_letters)
     parsed = cache.load(entry) if entry else None
     if parsed is None:
@@ -26,4 +32,15 @@ def read_words(
     for source, messages in zip(sources, parsed.warnings, strict=True):
         for message in messages:
             warn(f"{source.name}: {message}")
+    if any(map(_is_latest, sources)):
+        others = [None if _is_latest(source) else source for source in sources]
+        return replace(parsed.words, first_edition=partial(_with_first_edition, others, keep_letters))
     return parsed.words
+
+
+def _is_latest(source: Source) -> bool:
+    return source.shipped and source.name == BUILT_IN
+
+
+def _with_first_edition(sources: Sequence[Source | None], keep_letters: str) -> WordList:
+    return words_of([source or shipped_source(FIRST_EDITION) for source in sources], keep_letters)

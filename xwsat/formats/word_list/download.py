@@ -7,7 +7,7 @@ from pathlib import Path
 from xwsat import __version__, files
 from xwsat.errors import InputError
 from xwsat.formats.word_list.merge import parse
-from xwsat.formats.word_list.sources import DOWNLOADS, MAX_BYTES, Source, download_path
+from xwsat.formats.word_list.sources import DOWNLOADS, MAX_BYTES, Source, kept_path
 from xwsat.watch import Watch
 
 STALL_SECONDS = 30.0
@@ -27,7 +27,7 @@ def download(name: str, url: str | None, watch: Watch) -> tuple[Path, int]:
         raise InputError(f"{url}: a web page, not a word list")
     if not (size := len(parse([Source(url, data, "utf-8")], "").words)):
         raise InputError(f"{url}: holds no words")
-    path = download_path(name)
+    path = kept_path(name)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

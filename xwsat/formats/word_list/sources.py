@@ -9,16 +9,22 @@ from xwsat import files
 from xwsat.errors import InputError
 
 MAX_BYTES = 256 << 20
-BUILT_IN = "builtin"
+BUILT_IN = "builtin"  # the latest edition
+FIRST_EDITION = "builtin-1"
+MINE = "mine"
+# An edition never changes once it is released, because stored answers depend on it.
+_SHIPPED = {BUILT_IN: "words.txt.gz", FIRST_EDITION: "words-1.txt.gz", "builtin-2": "words.txt.gz"}
 DOWNLOADS = {
     "cwl": "https://raw.githubusercontent.com/Crossword-Nexus/collaborative-word-list/HEAD/xwordlist.dict"
 }
+NAMES = (*_SHIPPED, MINE, *DOWNLOADS)
 
 
 class Source(NamedTuple):
     name: str
     data: bytes
     charset: str
+    shipped: bool = False
 
     def text(self) -> str:
         """The content, unpacked and decoded, with every kind of line end as a newline."""
@@ -45,31 +51,46 @@ class Source(NamedTuple):
         return data
 
 
-def download_path(name: str) -> Path:
+def kept_path(name: str) -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("xwsat", appauthor=False) / f"{name}.dict"
 
 
+def _is_name(path: files.PathLike) -> bool:
+    """A file that has a list's name comes first."""
+    return os.fspath(path) in NAMES and not Path(path).is_file()
+
+
 def named_list(path: files.PathLike) -> Path | None:
-    """Where the list is kept, if `path` is a name such as `cwl`. A file of that name comes first."""
-    name = os.fspath(path)
-    if name not in (BUILT_IN, *DOWNLOADS) or Path(name).is_file():
+    """Where the list is kept, if `path` is a name such as `cwl`."""
+    if not _is_name(path):
         return None
-    if name == BUILT_IN:
-        return files.shipped("words.txt.gz")
-    if not (kept := download_path(name)).exists():
-        raise InputError(f"{name}: no such file; `xwsat words get {name}` downloads the list of that name")
+    if (name := os.fspath(path)) in _SHIPPED:
+        return files.shipped(_SHIPPED[name])
+    if not (kept := kept_path(name)).exists():
+        how = "set WORD SCORE` starts your own list" if name == MINE else f"get {name}` downloads that list"
+        raise InputError(f"{name}: no such file; `xwsat words {how}")
     return kept
+
+
+def first_edition(paths: Sequence[files.PathLike]) -> list[str]:
+    """The lists as a file of version 1 means them: `builtin`, or no list at all, is `builtin-1`."""
+    names = [FIRST_EDITION if _is_name(path) and os.fspath(path) == BUILT_IN else path for path in paths]
+    return [os.fspath(name) for name in names] or [FIRST_EDITION]
+
+
+def shipped_source(name: str) -> Source:
+    return Source(name, files.read_bytes(files.shipped(_SHIPPED[name]), MAX_BYTES), "utf-8", shipped=True)
 
 
 def read_sources(paths: Sequence[files.PathLike], charset: str) -> list[Source]:
     """`charset` is for the user's own files: the named lists are always UTF-8."""
-    if not paths:
-        return [Source(BUILT_IN, files.read_bytes(files.shipped("words.txt.gz"), MAX_BYTES), "utf-8")]
-    sources = []
-    for path in paths:
-        kept = named_list(path)
-        data = files.read_bytes(kept or path, MAX_BYTES)
-        sources.append(Source(os.fspath(path), data, "utf-8" if kept else charset))
-    return sources
+    return [_source(path, charset) for path in paths] or [shipped_source(BUILT_IN)]
+
+
+def _source(path: files.PathLike, charset: str) -> Source:
+    if _is_name(path) and os.fspath(path) in _SHIPPED:
+        return shipped_source(os.fspath(path))
+    kept = named_list(path)
+    return Source(os.fspath(path), files.read_bytes(kept or path, MAX_BYTES), "utf-8" if kept else charset)
