@@ -12,7 +12,7 @@ import click
 
 from xwsat.cli.bundle import bundle
 from xwsat.cli.progress import clear_progress
-from xwsat.errors import InputError
+from xwsat.errors import InputError, warn
 from xwsat.formats import check_writable, write_puzzle
 from xwsat.formats.grid_text import grid_rows
 from xwsat.puzzle.fill import Fill
@@ -79,11 +79,30 @@ class Output:
     as_json: bool
     path: str | None = None
     blank: bool = False
+    title: str | None = None
+    author: str | None = None
+    copyright: str | None = None
 
     def __post_init__(self) -> None:
         if self.path is not None:
             check_writable(self.path)
             _check_not_words(self.path)
+        elif self._credits and not self.as_json:
+            warn(f"--{next(iter(self._credits))} goes into a file, and none is named with -o")
+
+    @property
+    def _credits(self) -> dict[str, Any]:
+        given = {"title": self.title, "author": self.author, "copyright": self.copyright}
+        return {name: text for name, text in given.items() if text is not None}
+
+    def credited(self, puzzle: Puzzle) -> Puzzle:
+        """The puzzle with the title, author and copyright that the command line gives it."""
+        return replace(puzzle, **self._credits)
+
+    def write(self, puzzle: Puzzle) -> None:
+        """Writes the file that -o names, if there is one."""
+        if self.path is not None:
+            write_puzzle(self.credited(puzzle), self.path, solved=not self.blank)
 
     def finish(
         self,
@@ -102,7 +121,7 @@ class Output:
         if self.path and (fill := result.fill):
             puzzle = source.with_grid(fill.grid) if source else Puzzle(fill.grid)
             marked = puzzle.theme_slots | {entry.slot.id for entry in fill.entries if entry.word in theme}
-            write_puzzle(replace(puzzle, theme_slots=marked), self.path, solved=not self.blank)
+            self.write(replace(puzzle, theme_slots=marked))
         sys.exit(EXIT_CODES[result.status])
 
 
@@ -140,6 +159,9 @@ output_options = bundle(
     "output",
     Output,
     _JSON,
-    click.Option(["-o", "--output", "path"], metavar="FILE", help="Also write this file, by its extension."),
+    click.Option(["-o", "--output", "path"], metavar="FILE", help="Write this file, by its extension."),
     click.Option(["--blank"], is_flag=True, help="Leave the letters out of a picture."),
+    click.Option(["--title"], metavar="TEXT", help="The title, in the file that is written."),
+    click.Option(["--author"], metavar="TEXT", help="The author, likewise."),
+    click.Option(["--copyright"], metavar="TEXT", help="The copyright line, likewise."),
 )

@@ -6,6 +6,7 @@ it can be read, `parse(data, reading) -> Puzzle`.
 
 import os
 import re
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -125,3 +126,39 @@ def write_puzzle(puzzle: Puzzle, path: files.PathLike, *, solved: bool = True) -
     """Writes the format that the extension names. Pictures show letters only if `solved`."""
     check_writable(path)
     files.write_bytes(path, render_puzzle(puzzle, Path(path).suffix, solved))
+    suffix = Path(path).suffix.lower()
+    # A picture with no clue at all is a picture of the grid.
+    if suffix in (".html", ".pdf") or (suffix in _PICTURES and puzzle.clues):
+        _warn_unclued(puzzle, path)
+
+
+def render_manuscript(puzzle: Puzzle, contact: Sequence[str] = ()) -> bytes:
+    """The PDF that newspapers ask for. `contact` has the lines that go under the author's name."""
+    from xwsat.formats.pictures.manuscript import manuscript_pages
+    from xwsat.formats.pictures.pdf import document
+
+    return document(manuscript_pages(puzzle, contact), puzzle)
+
+
+def write_manuscript(puzzle: Puzzle, path: files.PathLike, contact: Sequence[str] = ()) -> None:
+    """Writes the PDF that newspapers ask for. `contact` has the lines that go under the author's name."""
+    if Path(path).suffix.lower() != ".pdf":
+        raise InputError(f"cannot write {path}: a manuscript is a .pdf")
+    files.write_bytes(path, render_manuscript(puzzle, contact))
+    _warn_unclued(puzzle, path)
+    if lacking := [name for name, text in (("--author", puzzle.author), ("--contact", contact)) if not text]:
+        warn(f"{path}: editors want the author's name, address and email; add {' and '.join(lacking)}")
+
+
+def _warn_unclued(puzzle: Puzzle, path: files.PathLike) -> None:
+    grid = puzzle.grid
+    unclued = [slot for slot in grid.slots if not puzzle.clues.get(slot.id, "").strip()]
+    if not unclued:
+        return
+    if len(unclued) == len(grid.slots):
+        which, how = "any entry", "`xwsat clue PUZZLE` writes clues"
+    else:
+        which = ", ".join(f"{slot.id} {grid.typed(slot) or ''}".strip() for slot in unclued[:10])
+        which += f" and {len(unclued) - 10} more" * (len(unclued) > 10)
+        how = "`xwsat clue PUZZLE --from FILE` adds your own from a table of answers and clues"
+    warn(f"{path} has no clue for {which}. {how}, or type them in with `xwsat serve PUZZLE`")

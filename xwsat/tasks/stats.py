@@ -1,38 +1,108 @@
 """The figures of a grid, and what an editor would object to in it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
 from statistics import fmean
-from typing import NamedTuple
+from string import ascii_uppercase
+from typing import Any, NamedTuple
 
 from xwsat.oracle.pattern import Breach, pattern_breaches
 from xwsat.oracle.rules import word_faults
 from xwsat.puzzle.fill import Entry, Fill
-from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.style import SYMMETRIES, Style
 from xwsat.puzzle.wordlist import WordList
+
+WEAKEST = 10
 
 
 class Review(NamedTuple):
     words: int
     blocks: int
+    cheaters: list[Position]
+    open_cells: int  # that touch no block, even at a corner
+    lengths: dict[int, int]  # how many slots have each number of cells
+    mean_length: float | None
+    missing_letters: str
     mean_score: float | None  # of the whole entries that have a score
     entries: tuple[Entry, ...]
+    weakest: list[Entry]  # worst first
+    unclued: list[Slot]
     breaches: list[Breach]
 
+    def as_json(self) -> dict[str, Any]:
+        """The review as JSON, for `stats` and the editor alike."""
+        return {
+            "words": self.words,
+            "blocks": self.blocks,
+            "cheaters": self.cheaters,
+            "open_cells": self.open_cells,
+            "lengths": self.lengths,
+            "mean_length": self.mean_length,
+            "missing_letters": self.missing_letters,
+            "mean_score": self.mean_score,
+            "scores": {each.word: each.score for each in self.entries},
+            "weakest": [
+                {"id": each.slot.id, "word": each.word, "score": each.score} for each in self.weakest
+            ],
+            "unclued": [slot.id for slot in self.unclued],
+            "breaches": [each._asdict() for each in self.breaches],
+        }
 
-def review(grid: Grid, words: WordList, requirements: Requirements, style: Style) -> Review:
+
+def review(
+    grid: Grid,
+    words: WordList,
+    requirements: Requirements,
+    style: Style,
+    clues: Mapping[str, str] | None = None,
+) -> Review:
     """Unlike the verifier, this takes a grid that is partly filled, and judges typed entries too."""
     entries = Fill.of(grid, words).entries
     scores = [entry.score for entry in entries if entry.score is not None]
+    lengths = sorted(len(slot.cells) for slot in grid.slots)
+    blocks = {at for at, cell in grid.cells() if cell.block}
+    touched = {(r + down, c + right) for r, c in blocks for down, right in product((-1, 0, 1), repeat=2)}
     return Review(
         words=len(grid.slots),
-        blocks=sum(cell.block and not cell.void for _, cell in grid.cells()),
+        blocks=sum(not grid[at].void for at in blocks),
+        cheaters=cheaters(grid),
+        open_cells=sum(at not in touched for at, _ in grid.cells()),
+        lengths=dict(Counter(lengths)),
+        mean_length=fmean(lengths) if lengths else None,
+        missing_letters=_missing_letters(grid, words, requirements),
         mean_score=fmean(scores) if scores else None,
         entries=entries,
+        weakest=_weakest(entries, requirements),
+        unclued=[slot for slot in grid.slots if not (clues or {}).get(slot.id, "").strip()],
         breaches=[*_entry_breaches(entries, requirements), *pattern_breaches(grid, style)],
     )
+
+
+def cheaters(grid: Grid) -> list[Position]:
+    """The blocks that could all go without changing the number of words.
+
+    Each only shortens one entry across and one down. They are peeled off in turn, since a staircase's
+    inner blocks qualify once the outer ones have gone.
+    """
+    white = {at for at, cell in grid.cells() if not cell.block}
+
+    def shortens_one(r: int, c: int, down: int, right: int) -> bool:
+        # The two cells on each side, nearest first.
+        sides = [[(r + way * n * down, c + way * n * right) in white for n in (1, 2)] for way in (-1, 1)]
+        return [beyond for near, beyond in sides if near] == [True]
+
+    found = []
+    waiting = [at for at, _ in grid.cells()]
+    for r, c in waiting:
+        solid = 0 <= r < grid.height and 0 <= c < grid.width and (r, c) not in white and not grid[r, c].void
+        if solid and shortens_one(r, c, 0, 1) and shortens_one(r, c, 1, 0):
+            white.add((r, c))
+            found.append((r, c))
+            waiting += [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]
+    return sorted(found)
 
 
 def style_of(grid: Grid) -> Style:
@@ -46,6 +116,22 @@ def style_of(grid: Grid) -> Style:
         for style in (Style(name, symmetry) for symmetry in SYMMETRIES)
         if style.fits(*size) and all(style.images(at, *size) <= blocks for at in blocks)
     )
+
+
+def _missing_letters(grid: Grid, words: WordList, rules: Requirements) -> str:
+    """From the pangram that is asked for; or from A to Z, unless the list has another script."""
+    own = "".join(filter(str.isalpha, words.alphabet))
+    alphabet = rules.pangram or (own if own and set(own).isdisjoint(ascii_uppercase) else ascii_uppercase)
+    held = set("".join(cell.letters for _, cell in grid.cells()))
+    return "".join(letter for letter in alphabet if letter not in held)
+
+
+def _weakest(entries: tuple[Entry, ...], rules: Requirements) -> list[Entry]:
+    """Where all score alike, none is weak. An entry that is in no list is a breach instead."""
+    scored = [(each.score, each) for each in entries if each.score is not None]
+    best = max((score for score, _ in scored), default=0)
+    weak = [each for score, each in scored if score < best and each.word not in rules.theme_words]
+    return sorted(weak, key=lambda each: each.score or 0)[:WEAKEST]
 
 
 def _entry_breaches(entries: tuple[Entry, ...], rules: Requirements) -> Iterator[Breach]:

@@ -14,9 +14,9 @@ from xwsat.puzzle.puzzle import Puzzle
 MAX_CHARACTERS = 500_000
 
 # US Letter, with margins that leave everything on an A4 sheet too.
-_PAPER = (612, 792)
+PAPER = (612, 792)
 _MARGIN = 44
-_WIDTH, _BOTTOM = _PAPER[0] - 2 * _MARGIN, _PAPER[1] - _MARGIN
+_WIDTH, _BOTTOM = PAPER[0] - 2 * _MARGIN, PAPER[1] - _MARGIN
 _COLUMNS, _GUTTER = 4, 12
 _PITCH = (_WIDTH + _GUTTER) / _COLUMNS
 _LARGEST_CELL, _SMALLEST_CELL = 44, 20  # the least that can be written in by hand
@@ -34,6 +34,13 @@ class _Passage:
     space_before: float
 
 
+def drawable(puzzle: Puzzle) -> Puzzle:
+    written = (puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes, *puzzle.clues.values())
+    if sum(map(len, written)) > MAX_CHARACTERS:
+        raise InputError(f"a picture holds at most {MAX_CHARACTERS:,} characters of text")
+    return without(puzzle, (*UNDECIDED, "overhang"), "a picture")
+
+
 def paper_pages(puzzle: Puzzle, solved: bool) -> list[Page]:
     """The puzzle on as many sheets as its clues need."""
     sheet = _Sheet(puzzle, solved)
@@ -42,7 +49,7 @@ def paper_pages(puzzle: Puzzle, solved: bool) -> list[Page]:
         if len(pages := sheet.flow(passages, _BOTTOM)) == 1:
             pages = sheet.flow(passages, sheet.least_bottom(passages, _BOTTOM))
             break
-    return [Page(*_PAPER, shapes) for shapes in pages]
+    return [Page(*PAPER, shapes) for shapes in pages]
 
 
 def single_page(puzzle: Puzzle, solved: bool) -> Page:
@@ -61,10 +68,7 @@ class _Sheet:
     """The first page's heading and grid, and the room that they leave in each column."""
 
     def __init__(self, puzzle: Puzzle, solved: bool, cropped: bool = False) -> None:
-        written = (puzzle.title, puzzle.author, puzzle.copyright, puzzle.notes, *puzzle.clues.values())
-        if sum(map(len, written)) > MAX_CHARACTERS:
-            raise InputError(f"a picture holds at most {MAX_CHARACTERS:,} characters of text")
-        self.puzzle = puzzle = without(puzzle, (*UNDECIDED, "overhang"), "a picture")
+        self.puzzle = puzzle = drawable(puzzle)
         grid = puzzle.grid
         heading, top = _heading(puzzle)
         side = min(_LARGEST_CELL, _WIDTH / grid.width, (_BOTTOM - top) / grid.height)

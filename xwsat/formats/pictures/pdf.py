@@ -10,12 +10,15 @@ from reportlab.pdfgen.canvas import Canvas
 from xwsat.formats.features import printable
 from xwsat.formats.pictures.font import font_path
 from xwsat.formats.pictures.layout import paper_pages
-from xwsat.formats.pictures.shapes import Box, Ring
+from xwsat.formats.pictures.shapes import Box, Page, Ring
 from xwsat.puzzle.puzzle import Puzzle
 
 
 def render(puzzle: Puzzle, solved: bool) -> bytes:
-    pages = paper_pages(puzzle, solved)
+    return document(paper_pages(puzzle, solved), puzzle)
+
+
+def document(pages: list[Page], puzzle: Puzzle) -> bytes:
     data = io.BytesIO()
     # Without a font of ours to start with, the file would name a Helvetica that it does not embed.
     paper = (pages[0].width, pages[0].height)
