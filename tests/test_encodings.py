@@ -170,7 +170,7 @@ def test_best_first_leads_to_better_words():
 
 def propagated(formula, literals):
     """The true literals after unit propagation, or None at a conflict."""
-    clauses, true = [clause for chunk in formula.cnf.drain() for clause in chunk], set(literals)
+    clauses, true = [clause for chunk in formula.cnf.stream() for clause in chunk], set(literals)
     while True:
         rests = [{x for x in clause if -x not in true} for clause in clauses if true.isdisjoint(clause)]
         if not all(rests):
@@ -226,7 +226,7 @@ def test_the_formula_of_certificates_keeps_its_bytes():
 
 def allowed_counts(cnf, literals):
     """How many of the literals can be true, over every way to set them."""
-    with Solver(bootstrap_with=[clause for chunk in cnf.drain() for clause in chunk]) as solver:
+    with Solver(bootstrap_with=[list(clause) for chunk in cnf.stream() for clause in chunk]) as solver:
         ways = product((1, -1), repeat=len(literals))
         return {(signs.count(1), solver.solve((literals * signs).tolist())) for signs in ways}
 

@@ -175,6 +175,6 @@ def test_dimacs_text():
         cnf.imply_any(a[1:], a[:1], np.array([1]))
     write_dimacs(cnf, file, ["two\nlines"])
     assert file.getvalue() == b"c two\nc lines\np cnf 4 5\n1 0\n-2 3 0\n-2 4 0\n-3 -2 0\n-4 2 -2 0\n"
-    list(cnf.drain())
+    list(cnf.stream())
     with pytest.raises(ValueError, match="drained"):
         write_dimacs(cnf, file)

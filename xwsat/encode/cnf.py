@@ -107,12 +107,11 @@ class Cnf:
         other.add_lists([[literal] for literal in literals])
         return other
 
-    def drain(self) -> Iterator[list[list[int]]]:
-        """The clauses added since the last call, in order, a bounded chunk at a time."""
-        return (list(map(list, chunk)) for chunk in self.stream())
-
     def stream(self, keep: bool = False) -> Iterator[Iterable[Sequence[int]]]:
-        """Like `drain`, but a clause is made only as it is read, which spares the garbage collector."""
+        """The clauses that wait, in order and in chunks. They are drained, unless they are to be kept.
+
+        A clause is made only as it is read, which spares the garbage collector.
+        """
         waiting = self._waiting[::-1]
         if not keep:
             self._waiting = []

@@ -13,11 +13,11 @@ from xwsat.encode import linear
 from xwsat.encode.arrays import places_in, shared_places
 from xwsat.encode.cardinality import at_most
 from xwsat.encode.cnf import FALSE, TRUE, Cnf, truth
+from xwsat.encode.implicit import ImplicitRow, Owner
 from xwsat.encode.letters import Letters
 from xwsat.encode.recipe import Recipe, encoding
-from xwsat.encode.refinement import unmet
+from xwsat.encode.refinement import violated
 from xwsat.encode.relation import Relation
-from xwsat.encode.spelt import SpeltRow
 from xwsat.encode.variables import Bits, OneHot
 from xwsat.model.constraints import (
     Clause,
@@ -53,8 +53,8 @@ class Formula:
         self._random = np.random.default_rng(seed) if seed else None
         self._distincts: list[Distinct] = []
         self._declared: dict[int, OneHot | Bits] = {}
-        self._spelt: dict[int, SpeltRow] = {}
-        self._cut_off = self._private_letters() if recipe.crossed_only else {}
+        self._implicit: dict[int, ImplicitRow] = {}
+        self._projected_out = self._private_letters() if recipe.crossed_only else {}
         self._declare_all()
         for constraint in model.constraints:
             self.add(constraint)
@@ -66,10 +66,10 @@ class Formula:
             row: self.letters.places(table.scope, table.rows.take(self.domains[row], axis=0))
             for row, table in self.tables.items()
         }
-        later = set(self._cut_off)
+        later = set(self._projected_out)
         if self.recipe.used_letters_only and self._row_variables and not binary:
             tables = zip(self.tables.values(), self._places.values(), strict=True)
-            self.letters.declare_used(tables, self._cut_off, self.recipe.at_most_one)
+            self.letters.declare_used(tables, self._projected_out, self.recipe.at_most_one)
             later.update(variable for variable in self.letters.variables if len(self.domains[variable]))
         for variable in range(len(self.domains)):
             if variable in self.tables:
@@ -97,26 +97,31 @@ class Formula:
     def declare_letters(self, variables: Iterable[int]) -> None:
         for variable in variables:
             if variable not in self._declared:
-                self._cut_off.pop(variable, None)
+                self._projected_out.pop(variable, None)
                 with self.cnf.guarded(None):
                     self._declared[variable] = self.letters.declare(
                         variable, self.recipe.at_most_one, self._random
                     )
 
     def _declare_row(self, table: Table) -> None:
-        columns = [column for column, variable in enumerate(table.scope) if variable not in self._cut_off]
+        columns = [
+            column for column, variable in enumerate(table.scope) if variable not in self._projected_out
+        ]
         if self._row_variables and len(columns) == len(table.scope):
             self._declared[table.row] = OneHot(self._row_literals(table.row))  # its table makes one true
         else:
-            self._spelt[table.row] = SpeltRow(self, table, self._places[table.row], columns)
+            owner = Owner(self.cnf, self.letters, self.declare_letters, self._relate)
+            domain, places = self.domains[table.row], self._places[table.row]
+            guard = self.guards.get(table.origin)
+            self._implicit[table.row] = ImplicitRow(owner, table, domain, places, columns, guard)
 
     def _row_literals(self, row: int) -> Ints:
         domain, prior = self.domains[row], self.model.priors.get(row)
         literals = self.cnf.new(len(domain))
         if self.recipe.best_first and prior is not None:
             # CaDiCaL's first guesses follow the numbering. Forcing phases would undo its phase saving.
-            liking = prior[domain] + (self._random.gumbel(size=len(domain)) if self._random else 0)
-            literals[liking.argsort(kind="stable")] = literals.copy()
+            preference = prior[domain] + (self._random.gumbel(size=len(domain)) if self._random else 0)
+            literals[preference.argsort(kind="stable")] = literals.copy()
         elif self._random:
             self._random.shuffle(literals)
         return literals
@@ -125,21 +130,21 @@ class Formula:
         """Clauses added inside are switched off with this origin."""
         return self.cnf.guarded(self.guards.get(origin))
 
-    def _variable(self, variable: int) -> OneHot | Bits | SpeltRow:
-        if variable in self._spelt:
-            return self._spelt[variable]
-        if variable in self._cut_off:
-            self._spelt[self._cut_off[variable]].uncut()
+    def _variable(self, variable: int) -> OneHot | Bits | ImplicitRow:
+        if variable in self._implicit:
+            return self._implicit[variable]
+        if variable in self._projected_out:
+            self._implicit[self._projected_out[variable]].unproject()
         self.declare_letters([variable])
         return self._declared[variable]
 
-    def is_spelt(self, variable: int) -> bool:
+    def is_implicit(self, variable: int) -> bool:
         """Whether this is a row variable whose values get literals only when they are named."""
-        return variable in self._spelt
+        return variable in self._implicit
 
-    def is_cut(self, variable: int) -> bool:
-        """Whether this is the row variable of a table that is cut down."""
-        return variable in self._spelt and self._spelt[variable].cut
+    def is_projected(self, variable: int) -> bool:
+        """Whether this is the row variable of a table that is projected onto some of its columns."""
+        return variable in self._implicit and self._implicit[variable].projected
 
     def values(self, variable: int) -> Ints:
         """A literal for each value in the variable's domain, true exactly when it takes that value.
@@ -151,7 +156,7 @@ class Formula:
     def spelling(self, variable: int) -> Ints:
         """For each value in the domain, a row of literals that together say that it is taken."""
         how = self._variable(variable)
-        return self.values(variable)[:, None] if isinstance(how, SpeltRow) else how.spelling
+        return self.values(variable)[:, None] if isinstance(how, ImplicitRow) else how.spelling
 
     def lookup(self, variable: int, values: Ints) -> Ints:
         """The literals of these values: FALSE for one outside the domain."""
@@ -172,7 +177,7 @@ class Formula:
         places = shared_places(domain, literal.values)
         if len(places) in (0, len(domain)):
             return sign * (TRUE if len(places) else FALSE)
-        if literal.variable in self._spelt and 2 * len(places) > len(domain):  # name the fewer rows
+        if literal.variable in self._implicit and 2 * len(places) > len(domain):  # name the fewer rows
             places, sign = np.delete(np.arange(len(domain)), places), -sign
         return sign * self.any_of(self._variable(literal.variable).literals(places))
 
@@ -200,16 +205,16 @@ class Formula:
                 self._distincts.append(constraint)
                 self._unique_encoding.encode(self, constraint)
             elif self.recipe.cardinality == "auto" or not self._add_count(constraint):
-                linear.encode(self, constraint)
+                linear.encode(self.cnf, self.domains, self.literal, constraint)
 
     def _add_table(self, table: Table) -> None:
-        if table.row in self._spelt:
-            self._spelt[table.row].encode()
+        if table.row in self._implicit:
+            self._implicit[table.row].encode()
         else:
             relation = Relation(table.scope, self._places[table.row], self.spelling(table.row)[:, 0])
             self._table_encoding.encode(self, relation)
 
-    def relate(self, scope: tuple[int, ...], places: Ints) -> None:
+    def _relate(self, scope: tuple[int, ...], places: Ints) -> None:
         """The letters spell one of these rows of places, which are distinct and sorted."""
         if not len(places):
             self.cnf.add([])
@@ -242,15 +247,15 @@ class Formula:
         for variable in (solution < 0).nonzero()[0].tolist():
             if variable in self.tables and self.tables[variable].origin in off:
                 continue
-            if variable in self._spelt:
-                self._spelt[variable].decode(true, solution)
+            if variable in self._implicit:
+                self._implicit[variable].decode(true, solution, self.model.priors.get(variable))
             elif len(taken := true[self.spelling(variable)[:, 0]].nonzero()[0]):
                 solution[variable] = self.domains[variable][taken[0]]
         return solution
 
     def refine(self, solution: Solution, off: Collection[Origin] = ()) -> bool:
         """Adds what a lazy encoding left out and `solution` breaks. False if it breaks nothing."""
-        for distinct, clashes in (broken := unmet(self._unique_encoding, self._distincts, solution, off)):
+        for distinct, clashes in (broken := violated(self._unique_encoding, self._distincts, solution, off)):
             with self.under(distinct.origin):
                 self._unique_encoding.refine(self, distinct, clashes)
         return bool(broken)

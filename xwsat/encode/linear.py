@@ -7,68 +7,69 @@
 """
 
 from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xwsat.encode.cnf import FALSE, TRUE, Cnf
 from xwsat.model.constraints import Ints, Linear, Literal
-
-if TYPE_CHECKING:
-    from xwsat.encode.formula import Formula
+from xwsat.model.model import Domains
 
 MAX_TOTALIZER_CLAUSES = 200_000
 
+Translate = Callable[[Literal], int]  # gives the CNF literal that is equivalent to the model's
 
-class _Costs(NamedTuple):
+
+@dataclass(frozen=True)
+class _Costs:
     """A term, counted up from its least weight: the cost of each value in the variable's domain."""
 
     variable: int
+    domain: Ints
     costs: Ints
+    translate: Translate
+
+    def among(self, chosen: NDArray[np.bool_]) -> int:
+        """The literal for the chosen values, asked for by the shorter list: some encodings pay by the row."""
+        if 2 * np.count_nonzero(chosen) > len(self.domain):
+            return self.translate(~Literal(self.variable, self.domain[~chosen]))
+        return self.translate(Literal(self.variable, self.domain[chosen]))
 
 
-def encode(formula: "Formula", constraint: Linear) -> None:
-    if constraint.upper is not None:
-        _at_most(formula, constraint, 1, constraint.upper)
-    if constraint.lower is not None:
-        _at_most(formula, constraint, -1, -constraint.lower)
+def encode(cnf: Cnf, domains: Domains, translate: Translate, constraint: Linear) -> None:
+    for sign, bound in ((1, constraint.upper), (-1, constraint.lower)):
+        if bound is None:
+            continue
+        terms, limit = [], sign * bound
+        for each in constraint.terms:
+            domain = domains[each.variable]
+            if len(weights := sign * each.weights[domain].astype(np.int64)):
+                limit -= int(weights.min())
+                terms.append(_Costs(each.variable, domain, weights - weights.min(), translate))
+        _at_most(cnf, terms, limit)
 
 
-def _at_most(formula: "Formula", constraint: Linear, sign: int, limit: int) -> None:
-    terms = []
-    for each in constraint.terms:
-        weights = sign * each.weights[formula.domains[each.variable]].astype(np.int64)
-        if len(weights):
-            limit -= int(weights.min())
-            terms.append(_Costs(each.variable, weights - weights.min()))
+def _at_most(cnf: Cnf, terms: list[_Costs], limit: int) -> None:
     if limit < 0:
-        formula.cnf.add([])
+        cnf.add([])
         return
     for term in terms:
-        if (dear := term.costs > limit).any():
-            formula.cnf.add([-_among(formula, term, dear)])
-            term.costs[dear] = 0
+        if (excessive := term.costs > limit).any():
+            cnf.add([-term.among(excessive)])
+            term.costs[excessive] = 0
     terms = [term for term in terms if term.costs.any()]
     if sum(int(term.costs.max()) for term in terms) <= limit:
         return
     steps = [np.union1d(term.costs, [0]) for term in terms]
     if all(len(each) == 2 and each[1] == steps[0][1] for each in steps):
-        literals = [_among(formula, term, term.costs > 0) for term in terms]
-        _count(formula.cnf, literals, limit // int(steps[0][1]))
+        _count(cnf, [term.among(term.costs > 0) for term in terms], limit // int(steps[0][1]))
     elif _few_sums(steps, limit):
-        _totalizer(formula, terms, steps, limit)
+        _totalizer(cnf, terms, steps, limit)
     else:
-        _adders(formula, terms, limit)
-
-
-def _among(formula: "Formula", term: _Costs, chosen: NDArray[np.bool_]) -> int:
-    """The literal for the chosen values, asked for by the shorter list: some encodings pay for each row."""
-    domain = formula.domains[term.variable]
-    if 2 * np.count_nonzero(chosen) > len(domain):
-        return formula.literal(~Literal(term.variable, domain[~chosen]))
-    return formula.literal(Literal(term.variable, domain[chosen]))
+        _adders(cnf, terms, limit)
 
 
 def _count(cnf: Cnf, literals: list[int], most: int) -> None:
@@ -93,11 +94,10 @@ def _few_sums(steps: list[Ints], limit: int) -> bool:
     return True
 
 
-def _totalizer(formula: "Formula", terms: list[_Costs], steps: list[Ints], limit: int) -> None:
-    cnf = formula.cnf
+def _totalizer(cnf: Cnf, terms: list[_Costs], steps: list[Ints], limit: int) -> None:
     # A node has its sums, from 0 up, and for each a literal that holds if its terms reach that sum.
     nodes = deque(
-        (sums, np.array([TRUE, *(_among(formula, term, term.costs == each) for each in sums[1:])]))
+        (sums, np.array([TRUE, *(term.among(term.costs == each) for each in sums[1:])]))
         for term, sums in zip(terms, steps, strict=True)
     )
     while len(nodes) > 1:
@@ -113,13 +113,12 @@ def _totalizer(formula: "Formula", terms: list[_Costs], steps: list[Ints], limit
             nodes.append((sums, has))
 
 
-def _adders(formula: "Formula", terms: list[_Costs], limit: int) -> None:
-    cnf = formula.cnf
+def _adders(cnf: Cnf, terms: list[_Costs], limit: int) -> None:
     columns: defaultdict[int, deque[int]] = defaultdict(deque)  # the literals that are worth 2**place
     for term in terms:
         for place in range(int(term.costs.max()).bit_length()):
             if (worth := term.costs >> place & 1 == 1).any():
-                columns[place].append(_among(formula, term, worth))
+                columns[place].append(term.among(worth))
     digits: list[int] = []
     while (place := len(digits)) < limit.bit_length() or any(columns.values()):
         column = columns[place]

@@ -6,7 +6,7 @@ from types import ModuleType
 from xwsat.model.constraints import Distinct, Origin, Solution
 
 
-def unmet(
+def violated(
     encoding: ModuleType, distincts: Iterable[Distinct], solution: Solution, off: Collection[Origin]
 ) -> list[tuple[Distinct, dict[int, list[int]]]]:
     """The constraints that are on and that the solution breaks, with their clashes; none if it is eager."""

@@ -22,18 +22,18 @@ class Level(NamedTuple):
     target: Ints
 
 
-def partings(rows: Ints) -> Ints:
-    """The column in which each row parts from the one before; -1 for the first."""
+def common_prefixes(rows: Ints) -> Ints:
+    """The length of the prefix that each row shares with the one before; -1 for the first."""
     return np.concatenate([[-1], (rows[1:] != rows[:-1]).argmax(axis=1)])
 
 
 def diagram(rows: Ints) -> Iterator[Level]:
     """The reduced diagram, from the last column to the first. It has one root and one end."""
-    parts, width = partings(rows), int(rows.max()) + 1
+    shared, width = common_prefixes(rows), int(rows.max()) + 1
     below = np.zeros(len(rows), np.intp)  # for each row, the node that its path reaches after the column
     for column in reversed(range(rows.shape[1])):
-        node = (parts < column).cumsum() - 1
-        edges = (parts <= column).nonzero()[0]  # a row for each edge of the trie
+        node = (shared < column).cumsum() - 1
+        edges = (shared <= column).nonzero()[0]  # a row for each edge of the trie
         merged, first = _merge(node[edges], below[edges] * width + rows[edges, column])
         edges = edges[first[merged[node[edges]]] == node[edges]]
         yield Level(column, len(first), merged[node[edges]], rows[edges, column], below[edges])

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 
 from xwsat.encode.arrays import shared_places
 from xwsat.encode.recipe import Recipe, encoding
-from xwsat.encode.refinement import unmet
+from xwsat.encode.refinement import violated
 from xwsat.model.constraints import Clause, Constraint, Distinct, Literal, Origin, Solution, Table, Term
 from xwsat.model.model import Domains, Model
 
@@ -117,6 +117,6 @@ class Program:
 
     def refine(self, solution: Solution, off: Collection[Origin] = ()) -> bool:
         """Adds what a lazy encoding left out and `solution` breaks. False if it breaks nothing."""
-        for distinct, clashes in (broken := unmet(self._unique_encoding, self._distincts, solution, off)):
+        for distinct, clashes in (broken := violated(self._unique_encoding, self._distincts, solution, off)):
             self._unique_encoding.refine(self, distinct, self._guard(distinct.origin), clashes)
         return bool(broken)

@@ -9,23 +9,26 @@ import numpy as np
 
 from xwsat.encode.formula import Formula
 from xwsat.encode.relation import Relation
-from xwsat.encode.trie import partings
+from xwsat.encode.trie import common_prefixes
 
 
 def encode(formula: Formula, relation: Relation) -> None:
-    literals, parts = formula.letters.spell(relation.scope, relation.places), partings(relation.places)
+    literals, shared = (
+        formula.letters.spell(relation.scope, relation.places),
+        common_prefixes(relation.places),
+    )
     premises = np.zeros_like(literals)
     for column, variable in enumerate(relation.scope):
-        node = (parts < column).cumsum() - 1  # for each row, the trie node of its first `column` values
-        children = (parts <= column).nonzero()[0]
+        node = (shared < column).cumsum() - 1  # for each row, the trie node of its first `column` values
+        children = (shared <= column).nonzero()[0]
         fan_out = np.bincount(node[children])
         # A node with every value as a child says nothing.
-        telling = fan_out < len(formula.domains[variable])
-        children = children[telling[node[children]]]
+        restricts = fan_out < len(formula.domains[variable])
+        children = children[restricts[node[children]]]
         formula.cnf.imply_any(
-            premises[(parts < column).nonzero()[0][telling], :column],
+            premises[(shared < column).nonzero()[0][restricts], :column],
             literals[children, column],
-            (telling.cumsum() - 1)[node[children]],
+            (restricts.cumsum() - 1)[node[children]],
         )
         # An only child follows from its parent, so later clauses need not ask for it.
         premises[:, column] = np.where(fan_out[node] > 1, literals[:, column], 0)

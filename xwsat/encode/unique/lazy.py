@@ -23,11 +23,11 @@ def refine(formula: Formula, distinct: Distinct, clashes: dict[int, list[int]]) 
     tables = same_rows(distinct, formula.tables)
     for key, members in clashes.items():
         variables = [distinct.variables[member] for member in members]
-        if distinct.keys is None and not any(map(formula.is_spelt, variables)):
+        if distinct.keys is None and not any(map(formula.is_implicit, variables)):
             for first, second in combinations(variables, 2):
                 both = np.intersect1d(formula.domains[first], formula.domains[second], assume_unique=True)
                 formula.cnf.imply(formula.lookup(first, both), -formula.lookup(second, both))
-        elif tables and not any(map(formula.is_cut, variables)):
+        elif tables and not any(map(formula.is_projected, variables)):
             for pair in combinations([tables[member] for member in members], 2):
                 differ(formula, pair)
         else:
