@@ -5,10 +5,22 @@ import xwsat
 
 ROOT = Path(xwsat.__file__).parent
 LAYERS = [
-    *("errors", "files", "watch", "process", "puzzle", "formats", "oracle", "model", "compiler", "encode"),
+    *(
+        "errors",
+        "values",
+        "files",
+        "watch",
+        "process",
+        "puzzle",
+        "formats",
+        "oracle",
+        "model",
+        "compiler",
+        "encode",
+    ),
     *("solvers", "search", "tasks", "clues", "bench", "web", "cli"),
 ]
-NEUTRAL = {"errors", "files", "watch", "process", "model", "encode", "solvers", "search"}
+NEUTRAL = {"errors", "values", "files", "watch", "process", "model", "encode", "solvers", "search"}
 
 
 def imports(path):
@@ -23,7 +35,7 @@ def imports(path):
 def allowed(layer):
     above = set(LAYERS[: LAYERS.index(layer) + 1])
     if layer == "oracle":
-        return {"errors", "puzzle", "oracle"}
+        return {"errors", "values", "puzzle", "oracle"}
     return (above & NEUTRAL if layer in NEUTRAL else above) | {"__version__"}
 
 
