@@ -139,11 +139,14 @@ def test_a_file_that_holds_something_else_is_not_appended_to(run, content):
 @pytest.mark.parametrize(
     ("head", "tail", "message"),
     [
-        ("", "", "starts with version = 1"),
-        ("version = 2", "", "has version 2"),
+        ("", "", "starts with version = 2"),
+        ("version = 3", "", "has version 3"),
         ("version = 1\ntimout = 3", "", "did you mean timeout"),
         ("version = 1\ntimeout = 0", "", "a timeout is above 0"),
         ("version = 1\ntask = 'solve'", "", "unknown task"),
+        ("version = 2", "optimum = 3", "an optimum needs best_by"),
+        ("version = 2", "best_by = 'scrable'", "did you mean scrabble"),
+        ("version = 2\ntask = 'best'", "best_by = 'theme'", "no theme words"),
         ("version = 1", "min-score = 3", "did you mean min_score"),
         ("version = 1", "[[instances]]\ngrids = 'x*'", "no file matches"),
         ("version = 1", "[[instances]]\ngrids = 'ring.txt'", "2 instances are called"),

@@ -29,7 +29,7 @@ def test_an_instance_has_an_answer_that_outlives_the_built_in_list(name):
     stored = read_problem(FOLDER / f"{name}.toml")
     assert stored.title and stored.answer.how
     assert f"`{name}`" in (FOLDER / "README.md").read_text()
-    if stored.word_lists == ("builtin",):
+    if stored.word_lists == ("builtin-1",):
         assert name in QUICK and stored.answer.status == "filled" and stored.answer.count is None
     elif stored.answer.status == "filled":
         shown = parse_grid(stored.answer.how.partition("This is a fill:\n")[2])

@@ -1,5 +1,7 @@
 from xwsat.bench.record import Record
 from xwsat.bench.standings import Standing, disagreements, standings
+from xwsat.bench.tables import tables
+from xwsat.bench.text import plain_text, tex_text
 
 
 def record(entrant, instance, status, seconds=10.0, **more):
@@ -29,3 +31,55 @@ def test_two_counts_or_two_seeds_can_disagree():
     counts = [record("x", "a", "filled", count=48), record("y", "a", "filled", count=72)]
     assert disagreements(counts) == ["a: 48 fills, by x; 72 fills, by y"]
     assert disagreements([record("x", "a", "filled"), record("x", "a", "unfillable", seed=1)])
+
+
+def shown(records):
+    return "\n".join(map(plain_text, tables(records)))
+
+
+def test_the_tables_give_counts_and_explain_themselves():
+    text = shown(
+        [
+            record("quick", "a", "filled", 1, count=1234, task="count", decided_by="cubes"),
+            record("slow", "a", "unknown", task="count"),
+            record("slow", "b", "unfillable", 9, count=0, task="count"),
+        ]
+    )
+    rows = [line.split() for line in text.splitlines()]
+    assert ["a", "1,234", "-", "cubes", "1.00"] in rows and ["b", "0", "9.00", "not", "run"] in rows
+    assert [row[0] for row in rows[2:4]] == ["slow", "quick"] and rows[3][-2:] == ["cubes", "1"]
+    for note in ("lower is better", '"-" under median s: half or more', "quick has no run on 1 of the 2"):
+        assert note in text
+
+
+def best(entrant, value, instance="a", **more):
+    return record(entrant, instance, "filled", task="best", best_by="score", objective=value, **more)
+
+
+def test_fewer_weak_entries_come_before_a_higher_total():
+    records = [
+        best("high", 900, weak=2),
+        best("clean", 800, weak=0),
+        best("proof", 800, weak=0, optimal=True),
+    ]
+    ranked = [(x.entrant, x.best, x.decided, x.weak) for x in standings(records)]
+    assert ranked == [("proof", 1, 1, 0), ("clean", 1, 0, 0), ("high", 0, 0, 2)]
+    assert disagreements(records) == [] and "900 (2 weak)" in shown(records)
+
+
+def test_a_fill_refutes_a_false_optimum_or_bound():
+    assert disagreements([best("x", 5, optimal=True), best("y", 6)]) == [
+        "a: x calls 5 optimal, and y has a fill of 6"
+    ]
+    assert disagreements([best("x", 4, bound=5), best("y", 6)]) == [
+        "a: x gives a bound of 5, and y has a fill of 6"
+    ]
+    assert disagreements([best("x", 4, bound=6, known_objective=6), best("y", 6, known_objective=6)]) == []
+    assert disagreements([best("x", 5, optimal=True, known_objective=6)])
+    assert disagreements([best("x", 7, known_objective=6)])
+    assert disagreements([best("x", 7), record("y", "a", "unfillable", task="best", best_by="score")])
+
+
+def test_a_name_stays_text_in_tex():
+    text = tex_text(tables([record(r"[a]_\input{b}&50%~", "a", "filled")])[0])
+    assert r"{[}a{]}\_\textbackslash{}input\{b\}\&50\%\textasciitilde{} & 1/1 &" in text

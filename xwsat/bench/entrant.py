@@ -3,8 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,11 +12,12 @@ import tomli_w
 from xwsat import files
 from xwsat.bench.instance import GRID, PROBLEM, Instance
 from xwsat.bench.job import PYTHON, WORDS, Execution, Job, Limits, program_digest
+from xwsat.bench.record import VERDICTS, fits
 from xwsat.encode.recipe import recipe_names
 from xwsat.search.settings import Settings
 from xwsat.solvers.abilities import PYSAT, abilities, find_binary
 
-TASKS = ("fill", "count")
+TASKS = ("fill", "count", "best")
 _RECIPE = "recipe.toml"
 
 
@@ -29,7 +29,26 @@ class Claim:
     rows: list[str] | None = None
     count: int | None = None
     note: str = ""
-    stats: Mapping[str, float] = field(default_factory=dict)
+    stats: dict[str, float] = field(default_factory=dict)
+    decided_by: str | None = None
+    objective: float | None = None
+    bound: float | None = None
+    optimal: bool = False
+
+    @classmethod
+    def of_json(cls, ran: Execution) -> "Claim | None":
+        """From what `xwsat --json` prints, if that is the output."""
+        try:
+            keys = json.loads(ran.stdout)
+        except (ValueError, RecursionError):
+            return None
+        if not isinstance(keys, dict) or keys.get("status") not in (*VERDICTS, "unknown"):
+            return None
+        keys["rows"] = keys.get("grid")
+        said = {each.name: (keys[each.name], each.type) for each in fields(cls) if each.name in keys}
+        if not all(fits(*each) for each in said.values()):
+            return None
+        return cls(**{name: value for name, (value, _) in said.items()})
 
     @classmethod
     def counted(cls, count: int) -> "Claim":
@@ -63,14 +82,18 @@ class Entrant(ABC):
 
 
 class Xwsat(Entrant):
-    """The `xwsat` command itself, with these settings."""
+    """The `xwsat` command itself, with these settings.
 
-    def __init__(self, settings: Settings, name: str | None = None) -> None:
+    With a `baseline` it does not optimise: it gives its first fill from the words of that score and up.
+    """
+
+    def __init__(self, settings: Settings, name: str | None = None, baseline: float | None = None) -> None:
+        self._baseline = baseline
         self._files: dict[str, bytes] = {}
         self._binary = ""
         self.cores, self.seeded = settings.cores, settings.backend != "reference"
         self.mode = None if self.seeded else settings.mode
-        self.name = name or _label(settings)
+        self.name = name or _label(settings) + ("" if baseline is None else f" baseline={baseline:g}")
         if self.seeded:
             recipe = settings.recipe
             abilities(recipe)
@@ -89,23 +112,32 @@ class Xwsat(Entrant):
             self._options.append(f"--mode={self.mode}")
 
     def identity(self) -> str:
-        return repr(
-            (self._options, self._files, self._binary and program_digest(self._binary), _code_digest())
-        )
+        binary = self._binary and program_digest(self._binary)
+        return repr((self._options, self._baseline, self._files, binary, _code_digest()))
+
+    def refusal(self, instance: Instance, task: str) -> str | None:
+        return None if self._baseline is None or task == "best" else "a baseline is for the task best"
 
     def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
         inputs = [PROBLEM] if PROBLEM in instance.files else [GRID, WORDS]
-        command = [PYTHON, "-m", "xwsat", task, *inputs, *self._options, f"--seed={seed}", "--json"]
+        verb, options = "count" if task == "count" else "fill", [*self._options, f"--seed={seed}", "--json"]
+        if self._baseline is not None:
+            options.append(f"--min-score={max(self._baseline, instance.problem.requirements.min_score)}")
+        elif task == "best":
+            # The interrupt comes first, but the search may share out its time by the limit.
+            options += [
+                f"--best-by={instance.best_by}",
+                *[f"--timeout={limits.timeout}"] * (limits.clock == "wall"),
+            ]
+        command = [PYTHON, "-m", "xwsat", verb, *inputs, *options]
         return Job(command, instance.files | self._files, warm=inputs[-1])
 
     def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
-        if ran.code not in (0, 3, 20):
+        if not (ran.code in (0, 3, 20, 130) and (claim := Claim.of_json(ran))):
             return Claim.failure(ran, "refused" if ran.code == 2 else "error")
-        try:
-            keys = json.loads(ran.stdout)
-        except ValueError:
-            return Claim.failure(ran)
-        return Claim(keys["status"], keys.get("grid"), keys.get("count"), stats=keys["stats"])
+        if self._baseline is not None and claim.status == "unfillable":
+            return Claim("unknown", note=f"no fill from a score of {self._baseline:g}", stats=claim.stats)
+        return claim
 
 
 def _flags(settings: Settings) -> list[str]:

@@ -26,6 +26,7 @@ class Instance:
     family: str
     problem: Problem
     answer: Answer | None = None
+    best_by: str = "score"  # what the task `best` optimises
 
     @cached_property
     def oddity(self) -> str | None:
@@ -65,7 +66,14 @@ class Instance:
     @cached_property
     def files(self) -> dict[str, bytes]:
         """The problem as xwsat is given it: where possible, the same grid and list as any other filler."""
-        return self.problem_files() if self.oddity or not self.word_lines() else self.plain_files()
+        rules, plain = self.problem.requirements, not self.oddity and self.word_lines()
+        # A typed entry adds its score to a total, so it must not be dropped with the unusable words.
+        unusable = (
+            word
+            for word in self.given
+            if (score := self.problem.words.score(word)) and (score < rules.min_score or word in rules.banned)
+        )
+        return self.plain_files() if plain and not any(unusable) else self.problem_files()
 
     @cached_property
     def digest(self) -> str:

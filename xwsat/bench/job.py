@@ -11,10 +11,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +54,7 @@ class Job:
     command: Sequence[str]
     files: Mapping[str, bytes]
     warm: str | None = None  # the list or problem file that xwsat reads once before it is timed
+    anytime: bool = False  # it is interrupted at the time limit, and may still answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +63,8 @@ class Execution:
     stdout: str = ""
     stderr: str = ""
     stopped: str | None = None  # the limit that ended it: time, memory or output
+    interrupted: bool = False
+    log: Sequence[tuple[float, str]] = ()  # of an anytime job: each line of stderr, and when it was there
     wall_seconds: float = 0.0
     cpu_seconds: float = 0.0
     peak_mb: float = 0.0
@@ -75,16 +80,15 @@ def execute(job: Job, limits: Limits, cancelled: Callable[[], bool]) -> Executio
             key = hashlib.sha256(job.warm.encode() + job.files.get(WORDS, b"")).digest()
             with _warming:
                 if key not in _warmed:
-                    command = [PYTHON, "-m", "xwsat.bench.warm", job.warm]
-                    if _monitored(command, folder, Limits(MAX_SECONDS), cancelled).code == 0:
+                    warming = Job([PYTHON, "-m", "xwsat.bench.warm", job.warm], {})
+                    if _monitored(warming, folder, Limits(MAX_SECONDS), cancelled).code == 0:
                         _warmed.add(key)
-        return _monitored(job.command, folder, limits, cancelled)
+        return _monitored(job, folder, limits, cancelled)
 
 
-def _monitored(
-    command: Sequence[str], folder: Path, limits: Limits, cancelled: Callable[[], bool]
-) -> Execution:
-    order = {"command": [sys.executable if each == PYTHON else each for each in command], **vars(limits)}
+def _monitored(job: Job, folder: Path, limits: Limits, cancelled: Callable[[], bool]) -> Execution:
+    command = [sys.executable if each == PYTHON else each for each in job.command]
+    order = {"command": command, "anytime": job.anytime, **vars(limits)}
     outputs = [folder / "stdout", folder / "stderr"]
     for path in outputs:
         path.write_bytes(b"")
@@ -105,11 +109,21 @@ def _monitored(
             with suppress(subprocess.TimeoutExpired):
                 monitor.wait(_POLL_SECONDS)
         report = monitor.stdout.read()
-    versions = _versions(command[0])
+    versions = _versions(job.command[0])
     if monitor.returncode:
         return Execution(stderr=report, versions=versions)
     measured: dict[str, Any] = json.loads(report)
+    if job.anytime:
+        measured["log"] = list(_log(outputs[1], json.loads((folder / "marks").read_text())))
     return Execution(stdout=_tail(outputs[0]), stderr=_tail(outputs[1]), versions=versions, **measured)
+
+
+def _log(path: Path, marks: list[tuple[int, float]]) -> Iterator[tuple[float, str]]:
+    """`marks` are sizes of the file, rising, each with the time at which it was first seen."""
+    with path.open("rb") as file:
+        file.seek(max(0, marks[-1][0] - _TAIL_BYTES))
+        while line := file.readline():
+            yield marks[bisect_left(marks, file.tell(), key=itemgetter(0))][1], line.decode(errors="replace")
 
 
 def _environment(folder: Path) -> dict[str, str]:

@@ -21,6 +21,7 @@ import psutil
 
 MAX_OUTPUT_BYTES = 256 << 20
 WALL_PER_CPU = 30  # a limit on CPU time must also end a command that only waits
+GRACE_SECONDS = 2.0  # for an anytime command to print its best, once it is interrupted
 _PR_SET_CHILD_SUBREAPER = 36
 _MEGABYTE = 1 << 20
 
@@ -53,7 +54,10 @@ def _kill_all(group: int) -> None:
             os.wait()
 
 
-def measure(command: list[str], timeout: float, clock: str, megabytes: float) -> dict[str, Any]:
+def measure(
+    command: list[str], timeout: float, clock: str, megabytes: float, anytime: bool
+) -> dict[str, Any]:
+    """An `anytime` command gets Ctrl-C at the limit, and the file `marks` says how its stderr grew."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans come here, to be counted and killed
     streams = [
@@ -62,8 +66,9 @@ def measure(command: list[str], timeout: float, clock: str, megabytes: float) ->
         (os.POSIX_SPAWN_OPEN, 2, "stderr", os.O_WRONLY | os.O_CREAT, 0o600),
     ]
     start = time.perf_counter()
+    defaults = [signal.SIGPIPE, signal.SIGINT]
     pid = os.posix_spawnp(
-        command[0], command, os.environ, file_actions=streams, setpgroup=0, setsigdef=[signal.SIGPIPE]
+        command[0], command, os.environ, file_actions=streams, setpgroup=0, setsigdef=defaults
     )
     over = threading.Event()
     ending: dict[str, float] = {}
@@ -80,20 +85,32 @@ def measure(command: list[str], timeout: float, clock: str, megabytes: float) ->
     waiter = threading.Thread(target=await_exit)
     waiter.start()
     threading.Thread(target=await_parent, daemon=True).start()
-    deadline = start + timeout * (WALL_PER_CPU if clock == "cpu" else 1)
-    peak, pause, stopped = 0.0, 0.05, None
-    while not stopped and not over.wait(min(pause, max(0, deadline - time.perf_counter()))):
-        before = time.thread_time()
-        seconds, size = _sample()
-        peak = max(peak, size)
-        # Sampling takes about 2% of a core at most, so that it does not slow what it measures.
-        pause = min(0.5, max(0.05, 50 * (time.thread_time() - before)))
-        if size > megabytes:
-            stopped = "memory"
-        elif time.perf_counter() >= deadline or (clock == "cpu" and seconds > timeout):
-            stopped = "time"
-        elif Path("stdout").stat().st_size + Path("stderr").stat().st_size > MAX_OUTPUT_BYTES:
-            stopped = "output"
+    peak, marks = 0.0, {0: 0.0}
+
+    def supervise(limit: float) -> str | None:
+        """The limit that the command passes, if it does not end first."""
+        nonlocal peak
+        deadline, pause = start + limit * (WALL_PER_CPU if clock == "cpu" else 1), 0.05
+        while not over.wait(min(pause, max(0, deadline - time.perf_counter()))):
+            before, said = time.thread_time(), Path("stderr").stat().st_size
+            seconds, size = _sample()
+            peak = max(peak, size)
+            marks.setdefault(said, seconds if clock == "cpu" else time.perf_counter() - start)
+            # Sampling takes about 2% of a core at most, so that it does not slow what it measures.
+            pause = min(0.5, max(0.05, 50 * (time.thread_time() - before)))
+            if size > megabytes:
+                return "memory"
+            if time.perf_counter() >= deadline or (clock == "cpu" and seconds > limit):
+                return "time"
+            if Path("stdout").stat().st_size + said > MAX_OUTPUT_BYTES:
+                return "output"
+        return None
+
+    stopped = supervise(timeout)
+    if interrupted := anytime and stopped == "time":
+        with suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGINT)
+        stopped = supervise(timeout + GRACE_SECONDS)
     if not ending:
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
@@ -102,7 +119,13 @@ def measure(command: list[str], timeout: float, clock: str, megabytes: float) ->
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / _MEGABYTE
     cpu_seconds = usage.ru_utime + usage.ru_stime
-    return ending | {"cpu_seconds": cpu_seconds, "peak_mb": max(peak, largest), "stopped": stopped}
+    if anytime:
+        marks.setdefault(
+            Path("stderr").stat().st_size, cpu_seconds if clock == "cpu" else ending["wall_seconds"]
+        )
+        Path("marks").write_text(json.dumps(sorted(marks.items())))
+    used = {"cpu_seconds": cpu_seconds, "peak_mb": max(peak, largest)}
+    return {**ending, **used, "stopped": stopped, "interrupted": interrupted}
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class Orca(Outsider):
 
     def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
         grid = instance.problem.grid
-        command = [self.program, "fill", GRID, WORDS, "-n", "1" if task == "fill" else "0"]
+        command = [self.program, "fill", GRID, WORDS, "-n", "0" if task == "count" else "1"]
         command += ["-j", str(self.cores), "--disallow-shared-substring", "0", "--progress-interval", "0"]
         words = instance.word_lines("whole") + text_of([f"{word};50" for word in instance.given])
         return Job(command, {GRID: text_of([f"{grid.height} {grid.width}", *grid_rows(grid)]), WORDS: words})
@@ -63,7 +63,7 @@ class Orca(Outsider):
     def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
         total = re.search(r"^Search exhausted\. Total solutions: (\d+)$", ran.stderr, re.MULTILINE)
         shown = re.search(r"^--- Solution 1 ---\n((?:.+\n)+)", ran.stdout, re.MULTILINE)
-        if ran.code == 0 and task == "fill" and shown:
+        if ran.code == 0 and task != "count" and shown:
             return Claim("filled", shown[1].split())
         return Claim.counted(int(total[1])) if ran.code == 0 and total else Claim.failure(ran)
 
@@ -98,8 +98,8 @@ class Command(Outsider):
     """Any program, by a template of its command line. No shell reads it."""
 
     counts = True
-    _PLACE = re.compile(r"\{([a-z]+)\}")
-    _PLACES = ("grid", "words", "problem", "task", "seed", "timeout", "here")
+    _PLACE = re.compile(r"\{([a-z_]+)\}")
+    _PLACES = ("grid", "words", "problem", "task", "seed", "timeout", "best_by", "here")
 
     def __init__(self, template: str, folder: Path, name: str | None = None) -> None:
         try:
@@ -126,7 +126,7 @@ class Command(Outsider):
         return None if "problem" in self._places else super().refusal(instance, task)
 
     def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
-        values = {"grid": GRID, "words": WORDS, "problem": PROBLEM, "task": task}
+        values = {"grid": GRID, "words": WORDS, "problem": PROBLEM, "task": task, "best_by": instance.best_by}
         values |= {"seed": str(seed), "timeout": f"{limits.timeout:g}"}
         arguments = [
             self._PLACE.sub(lambda place: values.get(place[1], place[0]), each) for each in self._arguments
@@ -136,14 +136,16 @@ class Command(Outsider):
 
     def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
         lines = [line.strip() for line in ran.stdout.splitlines() if line.strip()]
+        if ran.code in (0, 3, 20, 130) and (claim := Claim.of_json(ran)):
+            return claim
         if ran.code == 20:
             return Claim("unfillable")
         if ran.code == 3:
             return Claim("unknown", note="it gave up")
-        if ran.code or not lines:
+        if ran.code not in ((0, 30, 130) if task == "best" else (0,)) or not lines:
             return Claim.failure(ran, "refused" if ran.code == 2 else "error")
-        if task == "fill":
-            return Claim("filled", lines[-instance.problem.frame.grid.height :])
+        if task != "count":
+            return Claim("filled", lines[-instance.problem.frame.grid.height :], optimal=ran.code == 30)
         if re.fullmatch(r"[0-9]{1,1000}", lines[-1]):
             return Claim.counted(int(lines[-1]))
         return Claim("error", note=f"its last line is not a count: {lines[-1][:300]}")

@@ -13,12 +13,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from xwsat.bench.record import Record
-from xwsat.bench.standings import conditions, grouped, printable, standings
+from xwsat.bench.standings import grouped, standings
+from xwsat.bench.tables import conditions
+from xwsat.bench.text import printable
 
 # Names are never read as formulas, and the same results give the same file.
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.hashsalt": "xwsat",
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -29,8 +32,10 @@ STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
 }
 MAX_PANELS = 12
+MAX_VALUE_PANELS = 48
 _MARKERS = "os^Dv<>PX*h"
 _COLOURS = [*(f"C{index}" for index in range(10)), "black", "navy", "darkgoldenrod"]
+_STAMPS = {"svg": ("Date", "Creator"), "png": ("Software",), "pdf": ("CreationDate", "Creator", "Producer")}
 _FLOOR = 1e-3  # of a logarithmic axis of seconds
 
 Records = Sequence[Record]
@@ -44,7 +49,7 @@ def render(draw: Drawing, records: Records, extension: str) -> bytes | None:
         if (figure := draw(records)) is None:
             return None
         data = io.BytesIO()
-        blank = dict.fromkeys(("Date", "Creator") if extension == "svg" else ("Software",))
+        blank = dict.fromkeys(_STAMPS[extension])
         figure.savefig(data, format=extension, dpi=130, metadata=blank)
         return data.getvalue()
 
@@ -61,8 +66,14 @@ def _looks(records: Records) -> dict[str, dict[str, Any]]:
     }
 
 
-def _legend(figure: Figure, lines: dict[str, Any]) -> None:
-    figure.legend(list(lines.values()), list(map(printable, lines)), loc="outside right upper")
+def _legend(figure: Figure, lines: dict[str, Any], title: str = "entrant") -> None:
+    figure.legend(
+        list(lines.values()),
+        list(map(printable, lines)),
+        loc="outside right upper",
+        title=title,
+        alignment="left",
+    )
 
 
 def _logarithmic(axes: Axes, *names: str) -> None:
@@ -91,7 +102,16 @@ def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
 
-def cactus(records: Records) -> Figure:
+def headline(records: Records) -> Figure:
+    """The one figure that says most of these runs."""
+    return values(records) or _cactus(records)
+
+
+def cactus(records: Records) -> Figure | None:
+    return _cactus(records) if any(each.decided for each in records) else None
+
+
+def _cactus(records: Records) -> Figure:
     figure = Figure((8, 4.5))
     axes, lines = figure.add_subplot(), {}
     entrants = grouped(records, lambda each: each.entrant)
@@ -112,6 +132,30 @@ def cactus(records: Records) -> Figure:
     return figure
 
 
+def values(records: Records) -> Figure | None:
+    instances = grouped((each for each in records if each.values), lambda each: each.instance)
+    if not (shown := list(instances.items())[:MAX_VALUE_PANELS]):
+        return None
+    (figure, panels), looks, lines = _panels(len(shown), 2.2 if len(shown) > 1 else 3.5), _looks(records), {}
+    for axes, (instance, runs) in zip(panels, shown, strict=True):
+        for run in runs:
+            times, reached = ([point[index] for point in run.values] for index in (0, -1))
+            end, look = max(times[-1], min(run.seconds, run.timeout)), looks[run.entrant]
+            points = [*times, end], [*reached, reached[-1]]
+            (lines[run.entrant],) = axes.step(*points, where="post", linewidth=1.2, markevery=[-1], **look)
+            if run.optimal:
+                axes.plot(end, reached[-1], "*", color=look["color"], markersize=11)
+        if runs[0].known_objective is not None:
+            axes.axhline(runs[0].known_objective, color="grey", linestyle="--", linewidth=0.8)
+        axes.set(xlabel=_clock(records), ylabel=printable(str(runs[0].best_by)), xlim=(0, None))
+        axes.set_title(printable(instance), fontsize=9)
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    if len(shown) < len(instances):
+        figure.suptitle(f"The first {len(shown)} of {len(instances)} instances; --match chooses others")
+    _legend(figure, {name: lines[name] for name in looks if name in lines})
+    return figure
+
+
 def scatter(records: Records) -> Figure | None:
     times = {
         name: {
@@ -121,7 +165,7 @@ def scatter(records: Records) -> Figure | None:
         for name, own in grouped(records, lambda each: each.entrant).items()
     }
     best, *others = list(_looks(records))[: MAX_PANELS + 1]
-    if not others:
+    if not others or not any(each.decided for each in records):
         return None
     figure, panels = _panels(len(others), 2.5)
     span = min(min(each.values(), default=1) for each in times.values()) / 1.5, 3 * records[0].timeout
@@ -130,14 +174,17 @@ def scatter(records: Records) -> Figure | None:
         for index, (family, runs) in enumerate(grouped(records, lambda each: each.family).items()):
             both = sorted({each.instance for each in runs} & times[best].keys() & times[other].keys())
             points = ([times[name][each] for each in both] for name in (best, other))
-            (lines[family],) = axes.plot(*points, _MARKERS[index % len(_MARKERS)], markersize=4, alpha=0.7)
+            # Colours stand for entrants, in every figure, so families go by shape and shade.
+            look: dict[str, Any] = {"color": "0.15", "markerfacecolor": ("none", "0.15", "0.7")[index % 3]}
+            marker = _MARKERS[index % len(_MARKERS)]
+            (lines[family],) = axes.plot(*points, marker, markersize=4.5, markeredgewidth=0.7, **look)
         axes.plot(span, span, color="grey", linewidth=0.8)
         for line in (axes.axhline, axes.axvline):
             line(records[0].timeout, color="grey", linestyle="--", linewidth=0.8)
         axes.set(xlim=span, ylim=span, xlabel=printable(best), ylabel=printable(other))
         _logarithmic(axes, "x", "y")
         axes.tick_params(labelsize=7)
-    _legend(figure, lines)
+    _legend(figure, lines, "family")
     return figure
 
 
@@ -168,7 +215,9 @@ def propagation(records: Records) -> Figure | None:
         return None
     figure = Figure((8, min(60, 0.8 + 0.2 * len(shares))))
     axes = figure.add_subplot()
-    bars = axes.barh(range(len(shares)), list(shares.values()), tick_label=list(map(printable, shares)))
+    bars = axes.barh(
+        range(len(shares)), list(shares.values()), tick_label=list(map(printable, shares)), color="0.55"
+    )
     axes.bar_label(bars, fmt="{:.1%}", padding=3, fontsize=8)
     axes.set(xlim=(0, 1.08), ylim=(len(shares) - 0.4, -0.6), xlabel="words removed")
     axes.xaxis.set_major_formatter(PercentFormatter(1))

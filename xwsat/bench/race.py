@@ -1,8 +1,10 @@
 """Runs every entrant on every instance, and judges what each one claims."""
 
 import hashlib
+import math
+import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -13,13 +15,19 @@ from xwsat.bench.entrant import Claim, Entrant
 from xwsat.bench.instance import Instance
 from xwsat.bench.job import Execution, Limits
 from xwsat.bench.pools import Pool
-from xwsat.bench.record import Record
+from xwsat.bench.record import VERDICTS, Record
 from xwsat.bench.suite import Suite
 from xwsat.errors import InputError
 from xwsat.formats.grid_text import grid_rows, parse_grid
+from xwsat.oracle import objectives
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
+
+# A better value, on stderr: a MaxSAT solver's `o 184`, or xwsat's own `  1.5 s  theme weight 184`.
+_VALUE = re.compile(r"(?:o| *[\d.]+ s  [A-Za-z ]+) (\d{1,15}(?:\.\d+)?)\b")
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,8 @@ class Run:
         """A stored record with the suite's present known answer, which is no part of its key."""
         answer = self.instance.answer
         status, count = (answer.status, answer.count) if answer else (None, None)
-        return replace(record, known_status=status, known_count=count)
+        best = answer.objective if answer and answer.best_by == record.best_by else None
+        return replace(record, known_status=status, known_count=count, known_objective=best)
 
 
 def runs_of(suite: Suite, instances: Sequence[Instance], entrants: Sequence[Entrant]) -> list[Run]:
@@ -44,14 +53,18 @@ def runs_of(suite: Suite, instances: Sequence[Instance], entrants: Sequence[Entr
     for instance in instances:
         for entrant, identity in zip(entrants, identities, strict=True):
             for seed in dict.fromkeys(suite.seeds) if entrant.seeded else [0]:
-                parts = (instance.name, instance.digest, entrant.name, identity, seed, suite.task, limits)
+                task = f"best {instance.best_by}" if suite.task == "best" else suite.task
+                parts = (instance.name, instance.digest, entrant.name, identity, seed, task, limits)
                 key = hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
                 runs.append(Run(key, instance, entrant, seed, suite.task, limits))
     return runs
 
 
-def race(runs: Sequence[Run], pool: Pool, tick: Callable[[], None] = lambda: None) -> Iterator[Record]:
-    """The records, as runs end. Judging happens before a core is used again, so it slows no other run."""
+def race(runs: Sequence[Run], pool: Pool) -> Iterator[Record | None]:
+    """The records as runs end, and None twice a second.
+
+    Judging happens before a core is used again, so it slows no other run.
+    """
     waiting = deque(runs)
     running: dict[Future[Execution], Run] = {}
     while waiting or running:
@@ -62,11 +75,11 @@ def race(runs: Sequence[Run], pool: Pool, tick: Callable[[], None] = lambda: Non
                 yield _record(run, Claim("refused", note=refusal), Execution(versions={}))
             else:
                 job = run.entrant.job(run.instance, run.task, run.seed, run.limits)
-                running[pool.submit(job, run.limits)] = run
+                running[pool.submit(replace(job, anytime=run.task == "best"), run.limits)] = run
         else:
             for future in wait(running, 0.5, FIRST_COMPLETED).done:
                 yield _judged(running.pop(future), future.result())
-            tick()
+            yield None
 
 
 def _judged(run: Run, ran: Execution) -> Record:
@@ -75,14 +88,20 @@ def _judged(run: Run, ran: Execution) -> Record:
         claim = Claim("unknown", note=f"{ran.stopped} limit")
     else:
         claim = run.entrant.claim(run.instance, run.task, ran)
+    if ran.interrupted and claim.status != "filled":
+        claim = Claim("unknown", note="time limit", stats=claim.stats)
     record = _record(run, claim, ran)
-    if claim.status == "filled" and run.task == "fill":
+    if claim.status == "filled" and run.task != "count":
         record = _verified(record, problem)
+    if record.status == "filled" and run.task == "best":
+        record = replace(record, values=_values(ran, record))
     # The monitor samples, so a run may pass a limit unseen.
-    if record.decided and (record.seconds > limits.timeout or record.peak_mb > limits.megabytes):
-        limit = "time" if record.seconds > limits.timeout else "memory"
-        record = replace(
-            record, status="unknown", note=f"{limit} limit", count=None, mean_score=None, grid=[]
+    late, large = record.seconds > limits.timeout, record.peak_mb > limits.megabytes
+    if late and record.merit and not large:
+        record = replace(record, optimal=False)
+    elif record.status in VERDICTS and (late or large):
+        record = _record(
+            run, Claim("unknown", note=f"{'time' if late else 'memory'} limit", stats=claim.stats), ran
         )
     if run.entrant.mode:
         patience = min(ran.wall_seconds, 5 * probes.TRACE_SECONDS) + probes.TRACE_SECONDS
@@ -96,13 +115,37 @@ def _verified(record: Record, problem: Problem) -> Record:
     try:
         filled = parse_grid("\n".join(record.grid), source="its fill", keep_letters="".join(set(letters)))
     except InputError as error:
-        return replace(record, status="wrong", note=str(error))
+        return replace(record, status="wrong", note=str(error), objective=None)
     if faults := verify(problem, filled):
-        return replace(record, status="wrong", note="; ".join(faults[:3]))
+        return replace(record, status="wrong", note="; ".join(faults[:3]), objective=None)
+    filled = replace(filled, wrap=problem.grid.wrap)
     given = {word for slot in problem.grid.slots if (word := problem.grid.typed(slot))}
-    entries = Fill.of(replace(filled, wrap=problem.grid.wrap), problem.words).entries
+    entries = Fill.of(filled, problem.words).entries
     scores = [each.score for each in entries if each.score is not None and each.word not in given]
-    return replace(record, grid=grid_rows(filled), mean_score=round(fmean(scores), 3) if scores else None)
+    record = replace(record, grid=grid_rows(filled), mean_score=round(fmean(scores), 3) if scores else None)
+    return _valued(record, problem, filled) if record.best_by else record
+
+
+def _valued(record: Record, problem: Problem, filled: Grid) -> Record:
+    value = objectives.value(problem, Objective(str(record.best_by)), filled)
+    if record.objective is not None and not math.isclose(record.objective, value):
+        note = f"it claims a value of {record.objective:.12g} for a fill of {value:.12g}"
+        return replace(record, status="wrong", note=note, objective=None)
+    weak = objectives.weak_entries(problem, filled) if record.best_by == "score" else None
+    return replace(record, objective=value, weak=weak)
+
+
+def _values(ran: Execution, record: Record) -> list[list[float]]:
+    """The last value told at each time, ending in that of the fill."""
+    told = {
+        min(round(at, 3), record.timeout): float(found[1])
+        for at, line in ran.log
+        if (found := _VALUE.match(line))
+    }
+    assert record.objective is not None
+    if not told or not math.isclose(told[max(told)], record.objective):
+        told[min(record.seconds, record.timeout)] = record.objective
+    return [list(each) for each in told.items()]
 
 
 @lru_cache(maxsize=64)
@@ -136,5 +179,10 @@ def _record(run: Run, claim: Claim, ran: Execution) -> Record:
         stats=dict(claim.stats),
         versions=dict(ran.versions),
         grid=claim.rows or [],
+        decided_by=claim.decided_by,
     )
+    if run.task == "best":
+        record = replace(record, best_by=instance.best_by)
+        if claim.status == "filled":
+            record = replace(record, objective=claim.objective, bound=claim.bound, optimal=claim.optimal)
     return run.labelled(record)

@@ -47,10 +47,25 @@ class Record:
     versions: dict[str, str] = field(default_factory=dict)
     grid: list[str] = field(default_factory=list)
     depths: list[list[float]] = field(default_factory=list)  # seconds and depth, of the backtracker
+    # A stored record may lack the keys from here on.
+    decided_by: str | None = None  # the part of xwsat's search that settled it
+    best_by: str | None = None  # the measure, under the task `best`; the rest are of that task too
+    objective: float | None = None  # as the oracle finds it in the fill
+    weak: int | None = None  # entries under 50, which the measure `score` puts first
+    bound: float | None = None
+    optimal: bool = False
+    known_objective: float | None = None
+    values: list[list[float]] = field(default_factory=list)  # seconds and value, as the entrant told them
 
     @property
     def decided(self) -> bool:
-        return self.status in VERDICTS
+        """Under the task `best`, a fill decides nothing until it is proved optimal."""
+        return self.status in VERDICTS and (self.task != "best" or self.optimal or self.status != "filled")
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        """Greater for a better fill, and least with none."""
+        return () if self.objective is None else (-(self.weak or 0), self.objective)
 
     @property
     def seconds(self) -> float:
@@ -89,18 +104,21 @@ def _record(keys: Any, where: str) -> Record:
         raise InputError(f"{where}: not a result of xwsat compare")
     if keys["version"] != VERSION:
         raise InputError(f"{where}: this xwsat reads results of version {VERSION}, not {keys['version']!r}")
+    names = [each.name for each in fields(Record)]
+    required = names[: names.index("decided_by")]
     for each in fields(Record):
-        if each.name not in keys or not _fits(keys[each.name], each.type):
+        if not fits(keys[each.name], each.type) if each.name in keys else each.name in required:
             raise InputError(f"{where}: {each.name} is missing, or of the wrong kind")
-    return Record(**{each.name: keys[each.name] for each in fields(Record)})
+    return Record(**{name: keys[name] for name in names if name in keys})
 
 
-def _fits(value: Any, kind: Any) -> bool:
+def fits(value: Any, kind: Any) -> bool:
+    """Whether a value from JSON is of the type that a field declares."""
     if get_origin(kind) is UnionType:
-        return any(_fits(value, each) for each in get_args(kind))
+        return any(fits(value, each) for each in get_args(kind))
     if container := get_origin(kind):
-        items = value.values() if isinstance(value, dict) else value
-        return type(value) is container and all(_fits(item, get_args(kind)[-1]) for item in items)
+        items = value.values() if isinstance(value, dict) else value if type(value) is list else ()
+        return type(value) is container and all(fits(item, get_args(kind)[-1]) for item in items)
     if kind is float:
         return type(value) is int or (type(value) is float and math.isfinite(value))
     return type(value) is kind

@@ -1,18 +1,19 @@
-"""The files that a comparison writes: CSV, a cactus plot, or a page that holds everything."""
+"""The files that a comparison writes: CSV, tables for LaTeX, a plot, or a page that holds everything."""
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
 
 from xwsat import files
 from xwsat.bench.record import Record
-from xwsat.bench.standings import Table, csv_text, disagreements, grouped, printable, standings, tables
+from xwsat.bench.standings import disagreements
+from xwsat.bench.tables import Table, tables
+from xwsat.bench.text import csv_text, printable, tex_text
 from xwsat.errors import InputError
 
-EXTENSIONS = (".csv", ".html", ".svg", ".png")
+EXTENSIONS = (".csv", ".tex", ".html", ".svg", ".png", ".pdf")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem auto; padding: 0 1rem; max-width: 64rem }
 h2 { margin: 2.2rem 0 .3rem; font-size: 1.15rem }
@@ -21,6 +22,7 @@ div { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 13px }
 th, td { padding: .2rem .6rem; text-align: right; border-bottom: 1px solid #ddd; white-space: nowrap }
 tr > :first-child { text-align: left }
+.note { color: #555; font-size: 13px; margin: .3rem 0 }
 .fault { background: #fde8e8; border-left: 4px solid #b00; padding: .5rem 1rem }
 """
 
@@ -31,7 +33,7 @@ def check_report(path: Path) -> None:
         raise InputError(f"{path}: -o writes {', '.join(EXTENSIONS)}; --results keeps the runs as JSON Lines")
     if not path.parent.is_dir() or path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder, or its folder does not exist")
-    if path.suffix.lower() != ".csv" and not find_spec("matplotlib"):
+    if path.suffix.lower() not in (".csv", ".tex") and not find_spec("matplotlib"):
         raise InputError(f"{path} needs matplotlib: pip install 'xwsat[plots]'")
 
 
@@ -39,12 +41,14 @@ def write_report(records: Sequence[Record], title: str, path: Path) -> None:
     extension = path.suffix.lower()[1:]
     if extension == "csv":
         data = csv_text(records).encode()
+    elif extension == "tex":
+        data = "\n".join(map(tex_text, tables(records))).encode()
     elif extension == "html":
         data = "\n".join(_page(records, title)).encode()
     else:
         from xwsat.bench import plots
 
-        data = plots.render(plots.cactus, records, extension) or b""
+        data = plots.render(plots.headline, records, extension) or b""
     files.write_bytes(path, data)
 
 
@@ -60,12 +64,18 @@ def _page(records: Sequence[Record], title: str) -> Iterator[str]:
     yield f"<title>{_text(title)}</title><style>{_STYLE}</style><h1>{_text(title)}</h1>"
     yield from (f'<p class="fault">Disagreement: {_text(each)}</p>' for each in disagreements(records))
     yield (
-        "<p>Times are of the whole process. PAR-2 sums them, with twice the limit for each undecided "
-        "instance. Missed instances are those that only other entrants decided. The score is the mean word "
-        "score of the fills.</p>"
+        "<p>Entrants are listed best first, and times are of the whole process. Missed instances are those "
+        "that only other entrants decided. The score is the mean word score of the fills.</p>"
     )
-    yield from map(_table, tables(records))
+    *summaries, details = tables(records, every_instance=True)
+    yield from map(_table, summaries)
     figures: list[tuple[plots.Drawing, str, str]] = [
+        (
+            plots.values,
+            "Value over time",
+            "Higher and further left is better. Each line ends in a verified fill, with a star if that is "
+            "proved optimal; the values before it are as the entrant told them.",
+        ),
         (plots.cactus, "Cactus plot", "Each entrant's times, sorted. Lower and further right is better."),
         (
             plots.scatter,
@@ -89,7 +99,7 @@ def _page(records: Sequence[Record], title: str) -> Iterator[str]:
             source = f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
             yield f"<h2>{_text(heading)}</h2><p>{_text(caption)}</p>"
             yield f'<img alt="{_text(heading)}" src="{source}">'
-    yield _table(_by_instance(records))
+    yield _table(details)
     if notes := [[x.instance, x.entrant, x.note] for x in records if x.status in ("refused", "error")]:
         yield _table(Table("Refusals and errors", ["instance", "entrant", "cause"], notes))
     versions = {
@@ -101,24 +111,10 @@ def _page(records: Sequence[Record], title: str) -> Iterator[str]:
     yield "</html>"
 
 
-def _by_instance(records: Sequence[Record]) -> Table:
-    entrants, rows = [each.entrant for each in standings(records)], []
-    for instance, runs in grouped(records, lambda each: each.instance).items():
-        verdicts = " or ".join(sorted({each.status for each in runs if each.decided})) or "unknown"
-        cells = {name: _cell(own) for name, own in grouped(runs, lambda each: each.entrant).items()}
-        rows.append([instance, verdicts, *(cells.get(name, "") for name in entrants)])
-    return Table("Seconds, by instance", ["instance", "verdict", *entrants], rows)
-
-
-def _cell(runs: list[Record]) -> str:
-    if not (times := [each.seconds for each in runs if each.decided]):
-        return "-" if runs[0].status == "unknown" else runs[0].status
-    return f"{median(times):.2f}" + (f" ({len(times)}/{len(runs)})" if len(times) < len(runs) else "")
-
-
 def _table(table: Table) -> str:
     def row(tag: str, cells: list[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{_text(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     body = "\n".join([row("th", table.header), *(row("td", cells) for cells in table.rows)])
-    return f"<h2>{_text(table.title)}</h2><div><table>{body}</table></div>"
+    notes = "".join(f'<p class="note">{_text(each)}</p>' for each in table.notes)
+    return f"<h2>{_text(table.title)}</h2><div><table>{body}</table></div>{notes}"

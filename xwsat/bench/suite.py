@@ -20,14 +20,16 @@ from xwsat.errors import InputError
 from xwsat.formats import read_puzzle
 from xwsat.formats.problem import MAX_BYTES, Answer, read_problem
 from xwsat.formats.problem_rules import Section
+from xwsat.formats.theme import merged, read_theme
 from xwsat.formats.word_list import read_words
-from xwsat.formats.word_list.sources import BUILT_IN, DOWNLOADS
+from xwsat.formats.word_list.sources import NAMES, first_edition
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
 
-VERSION = 1
+VERSION = 2
+MEASURES = ("score", "min", "scrabble", "theme")
 T = TypeVar("T")
 _SIZE = re.compile(r"\d+[xX×]\d+")
 
@@ -38,9 +40,15 @@ class Group:
 
     grids: Sequence[str]  # paths, patterns or sizes
     words: Sequence[str] = ()
+    default_words: Sequence[str] = ()  # for a grid, if there are no `words`; none is the built-in list
     min_score: float | None = None
+    theme: str | None = None  # a file of theme words
+    best_by: str | None = None
     family: str | None = None
     answer: Answer | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("best_by", self.best_by or "score", MEASURES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,8 +84,8 @@ def _suite(keys: dict[str, Any], path: Path) -> Suite:
     top = Section(keys)
     if (version := top.take("version", int)) is None:
         raise InputError(f"a suite file starts with version = {VERSION}")
-    if version != VERSION:
-        raise InputError(f"the file has version {version}, and this xwsat reads version {VERSION}")
+    if not 1 <= version <= VERSION:
+        raise InputError(f"the file has version {version}, and this xwsat reads versions 1 to {VERSION}")
     limits: dict[str, Any] = {
         "timeout": top.take("timeout", float),
         "clock": top.take("clock", str),
@@ -88,7 +96,7 @@ def _suite(keys: dict[str, Any], path: Path) -> Suite:
         task=top.take("task", str) or "fill",
         seeds=top.take_list("seeds", int) or [0],
         limits=Limits(**{key: value for key, value in limits.items() if value is not None}),
-        groups=[_group(each) for each in top.take_list("instances", dict)],
+        groups=[_group(each, version) for each in top.take_list("instances", dict)],
         entrants=top.take_list("entrants", dict),
         data=path.parent,
         source=path,
@@ -106,21 +114,36 @@ def _several(table: Section, keys: dict[str, Any], key: str, kind: type[T]) -> l
     return [] if (value := table.take(key, kind)) is None else [value]
 
 
-def _group(keys: dict[str, Any]) -> Group:
+def _group(keys: dict[str, Any], version: int) -> Group:
     table = Section(keys, "instances")
-    status = table.take("answer", str)
+    status, best_by, optimum = (
+        table.take("answer", str),
+        table.take("best_by", str),
+        table.take("optimum", float),
+    )
+    answer = None if status is None else Answer(status)
+    if optimum is not None:
+        if not best_by or status == "unfillable":
+            raise InputError("an optimum needs best_by, and an instance that has a fill")
+        answer = Answer("filled", best_by=best_by, objective=optimum)
     group = Group(
         grids=_several(table, keys, "grids", str),
         words=_several(table, keys, "words", str),
         min_score=table.take("min_score", float),
         family=table.take("family", str),
-        answer=None if status is None else Answer(status),
+        theme=table.take("theme", str),
+        best_by=best_by,
+        answer=answer,
     )
     table.finish()
     if not group.grids:
         raise InputError("each [[instances]] table needs grids")
-    if any("\0" in name for name in (*group.grids, *group.words)):
+    if any("\0" in name for name in (*group.grids, *group.words, group.theme or "")):
         raise InputError("a file's name cannot hold a null character")
+    if version == 1:  # it keeps the built-in list that it was written for
+        return replace(
+            group, words=group.words and first_edition(group.words), default_words=first_edition(())
+        )
     return group
 
 
@@ -165,6 +188,7 @@ def _entrants(keys: dict[str, Any], folder: Path) -> Iterator[Entrant]:
         axes: dict[str, list[Any]] = {"jobs": jobs}
         axes |= {key: _several(table, keys, key, str) for key in ("backend", "encoding", "solver", "mode")}
         axes |= {key: _several(table, keys, key, bool) for key in ("shortlist", "split")}
+        baseline = table.take("baseline", float)
         table.finish()
         for key in ("encoding", "solver"):
             axes[key] = [
@@ -174,7 +198,7 @@ def _entrants(keys: dict[str, Any], folder: Path) -> Iterator[Entrant]:
             axes["backend"] = ["reference"]
         axes = {key: values for key, values in axes.items() if values}
         for values in product(*axes.values()):
-            yield Xwsat(Settings(**dict(zip(axes, values, strict=True))), name)
+            yield Xwsat(Settings(**dict(zip(axes, values, strict=True))), name, baseline)
 
 
 def instances_of(suite: Suite) -> list[Instance]:
@@ -182,32 +206,41 @@ def instances_of(suite: Suite) -> list[Instance]:
     instances = []
     for group in suite.groups:
         words = tuple(
-            each if each in (BUILT_IN, *DOWNLOADS) else str(suite.data / each) for each in group.words
+            each if each in NAMES and not (suite.data / each).is_file() else str(suite.data / each)
+            for each in group.words
         )
         for source in (each for pattern in group.grids for each in _sources(pattern, suite.data)):
-            answer, rules = group.answer, Requirements()
+            answer, rules, letters = group.answer, Requirements(), ""
             if source.lower().endswith(".toml"):
                 stored = read_problem(source)
-                grid, rules = stored.grid, stored.requirements
+                grid, rules, letters = stored.grid, stored.requirements, stored.keep_letters
                 key: tuple[object, ...] = (stored.word_lists, stored.inline_words, stored.keep_letters, words)
                 if key not in lists:
                     lists[key] = stored.words(words)
-                if not words and group.min_score is None:  # or else the file's answer is to another problem
+                # Or else the file's answer is to another problem.
+                if not (words or group.theme) and group.min_score is None:
                     answer = answer or stored.answer
             else:
-                grid, key = read_puzzle(source).grid, words
+                grid, key = read_puzzle(source).grid, words or tuple(group.default_words)
                 if key not in lists:
-                    lists[key] = read_words(words)
+                    lists[key] = read_words(words or group.default_words)
             if group.min_score is not None:
                 rules = replace(rules, min_score=group.min_score)
+            if group.theme:
+                theme = read_theme(suite.data / group.theme, keep_letters=letters)
+                rules = replace(rules, theme=merged([*rules.theme, *theme]))
+            best_by = group.best_by or (answer and answer.best_by) or ("theme" if rules.theme else "score")
             try:
+                check_choice("best_by", best_by if suite.task == "best" else "score", MEASURES)
+                if suite.task == "best" and best_by == "theme" and not rules.theme:
+                    raise InputError("there are no theme words to fit: name a file of them as the theme")
                 problem = Problem(grid, lists[key], rules)
             except InputError as error:
                 raise InputError(f"{source}: {error}") from None
             family = group.family or (
                 "open" if _SIZE.fullmatch(source) else Path(source).absolute().parent.name
             )
-            instances.append(Instance(f"{family}/{Path(source).stem}", family, problem, answer))
+            instances.append(Instance(f"{family}/{Path(source).stem}", family, problem, answer, best_by))
     _check_names([each.name for each in instances], "instances", "list it once, or in another family")
     return instances
 

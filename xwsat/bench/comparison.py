@@ -1,0 +1,174 @@
+"""A whole comparison: from a suite, or from stored results, to the standings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from math import isfinite
+from os import fspath
+from pathlib import Path
+from typing import Any
+
+from xwsat import files
+from xwsat.bench.pools import cluster_pool, local_pool
+from xwsat.bench.race import race, runs_of
+from xwsat.bench.record import Record, journal, read_records
+from xwsat.bench.report import check_report, write_report
+from xwsat.bench.standings import Standing, disagreements, standings
+from xwsat.bench.suite import Group, Suite, entrants_of, instances_of, read_suite
+from xwsat.bench.tables import conditions, tables
+from xwsat.bench.text import plain_text
+from xwsat.errors import InputError
+from xwsat.watch import Watch
+
+Paths = files.PathLike | Sequence[files.PathLike]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`str()` gives the tables that the command prints."""
+
+    title: str
+    runs: Sequence[Record]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return standings(self.runs)
+
+    @cached_property
+    def disagreements(self) -> list[str]:
+        return disagreements(self.runs)
+
+    def write(self, path: files.PathLike) -> None:
+        """A report, by its extension."""
+        check_report(Path(path))
+        if not self.runs:
+            raise InputError(f"cannot write {path}: no run ended")
+        write_report(self.runs, self.title, Path(path))
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(plain_text, tables(self.runs))) if self.runs else "no run ended"
+
+
+def compare(
+    sources: Paths = "quick",
+    entrants: Sequence[Mapping[str, Any]] = (),
+    watch: Watch | None = None,
+    *,
+    match: str | Sequence[str] = "*",
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    results: files.PathLike | None = None,
+    on_run: Callable[[Record, int, int], None] = lambda *_: None,
+    on_resume: Callable[[int, int], None] = lambda *_: None,
+    **changes: Any,
+) -> Comparison:
+    """Races the entrants on a suite, or on grids and problem files; or reads stored results.
+
+    Each entrant is a dict like an [[entrants]] table. The `changes` override the suite: `words`, `min_score`,
+    `theme`, `best_by`, `data`, `task`, `seeds`, `timeout`, `clock` and `memory`. `on_run` hears of each run
+    as it ends, with the runs done and in all. If the watch expires, the runs that have ended are returned.
+    """
+    names, patterns, watch = _listed(sources) or ["quick"], _listed(match), watch or Watch()
+    if all(each.lower().endswith(".jsonl") for each in names):
+        if entrants or changes or results or scheduler:
+            raise InputError("stored results are only shown: use --match, -o and --json with them")
+        return Comparison(Path(names[0]).stem, _stored(names, patterns))
+    suite = _changed(_suite(names), **changes)
+    if entrants:
+        suite = replace(suite, entrants=list(map(dict, entrants)), source=None)
+    field = entrants_of(suite)
+    instances = [each for each in instances_of(suite) if _matches(each.name, patterns)]
+    if not instances:
+        raise InputError(f"no instance matches {' or '.join(patterns)}; names are FAMILY/GRID")
+    runs = runs_of(suite, instances, field)
+    with journal(Path(results) if results else None) as (stored, keep):
+        known = {each.key: each for each in stored if each.status != "error"}  # a crash is tried again
+        done = {run.key: run.labelled(known[run.key]) for run in runs if run.key in known}
+        if stored:
+            on_resume(len(done), len(runs))
+        if waiting := [run for run in runs if run.key not in done]:
+            with cluster_pool(scheduler, jobs) if scheduler else local_pool(jobs) as pool:
+                for record in race(waiting, pool):
+                    if record:
+                        keep(record)
+                        done[record.key] = record
+                        on_run(record, len(done), len(runs))
+                    watch.report(f"{len(done)} of {len(runs)} runs", len(done) / len(runs))
+                    if watch.expired:
+                        break
+    return Comparison(suite.title, [done[run.key] for run in runs if run.key in done])
+
+
+def _listed(paths: Paths) -> list[str]:
+    return (
+        [fspath(each) for each in paths]
+        if isinstance(paths, Sequence) and not isinstance(paths, str)
+        else [fspath(paths)]
+    )
+
+
+def _matches(name: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _stored(sources: list[str], patterns: list[str]) -> list[Record]:
+    """The last record of each run."""
+    stored = (each for source in sources for each in read_records(Path(source)))
+    latest = {(each.instance, each.entrant, each.seed): each for each in stored}
+    if not (records := [each for each in latest.values() if _matches(each.instance, patterns)]):
+        raise InputError(f"{', '.join(sources)}: no results match")
+    advice = "name the suite, and the file with --results"
+    if len({conditions([each]) for each in records}) > 1:
+        raise InputError(f"these runs differ in task or limits: {advice}")
+    if len({(x.instance, x.digest, x.best_by) for x in records}) > len({x.instance for x in records}):
+        raise InputError(f"an instance changed between these runs: {advice}")
+    return records
+
+
+def _suite(sources: list[str]) -> Suite:
+    if len(sources) == 1 and sources[0] in ("quick", "encodings") and not Path(sources[0]).is_file():
+        sources = [str(files.shipped("instances") / f"{sources[0]}.toml")]
+    suites = [
+        read_suite(Path(each)) for each in sources if each.lower().endswith(".toml") and Path(each).is_file()
+    ]
+    if any(suites) and len(sources) > 1:
+        raise InputError("name one suite file, or else grids and problem files")
+    return next(filter(None, suites), None) or Suite(title="xwsat compare", groups=[Group(grids=sources)])
+
+
+def _changed(
+    suite: Suite,
+    *,
+    words: Paths = (),
+    min_score: float | None = None,
+    theme: files.PathLike | None = None,
+    best_by: str | None = None,
+    data: files.PathLike | None = None,
+    task: str | None = None,
+    seeds: Sequence[int] = (),
+    timeout: float | None = None,
+    clock: str | None = None,
+    memory: float | None = None,
+) -> Suite:
+    if not isfinite(min_score or 0):
+        raise InputError(f"--min-score takes a number, not {min_score}")
+    if best_by and task not in (None, "best"):
+        raise InputError(f"--best-by is for the task best, not {task}")
+    problem = _given(
+        words=[str(Path(each).absolute()) if Path(each).exists() else each for each in _listed(words)]
+        or None,
+        min_score=min_score,
+        theme=theme and str(Path(theme).absolute()),
+    )
+    changes: dict[str, Any] = problem | ({"answer": None} if problem else {}) | _given(best_by=best_by)
+    return replace(
+        suite,
+        groups=[replace(group, **changes) for group in suite.groups],
+        limits=replace(suite.limits, **_given(timeout=timeout, clock=clock, megabytes=memory)),
+        **_given(data=data and Path(data), task="best" if best_by else task, seeds=seeds or None),
+    )
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
