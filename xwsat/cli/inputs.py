@@ -32,10 +32,10 @@ class Theming:
         """The lexicon's requirements, and these."""
         rules = lexicon.requirements
         if self.theme is not None:
-            from xwsat.formats.theme import merged, read_theme
+            from xwsat.formats.theme import read_theme
 
             words = read_theme(self.theme, charset=lexicon.charset, keep_letters=lexicon.keep_letters)
-            rules = replace(rules, theme=merged([*rules.theme, *words]))
+            rules = replace(rules, theme=(*rules.theme, *words))
         if (self.min_theme or self.symmetric_theme) and not rules.theme:
             raise InputError("--min-theme and --symmetric-theme need theme words: name a file with --theme")
         return replace(

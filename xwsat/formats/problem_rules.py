@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from xwsat.errors import InputError
 from xwsat.formats.rule_text import group_of, pattern_of, word_of
-from xwsat.formats.theme import merged
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.requirements import Requirements, ThemeWord
 
@@ -82,7 +81,7 @@ def read_rules(rules: Section, grid: Grid, keep: str) -> Requirements:
         min_score=rules.take("min_score", float) or 0,
         banned=frozenset(word_of(word, keep) for word in rules.take_list("ban", str)),
         allow_repeats=bool(rules.take("allow_repeats", bool)),
-        theme=merged(_theme_word(item, keep) for item in rules.take("theme", list) or ()),
+        theme=tuple(_theme_word(item, keep) for item in rules.take("theme", list) or ()),
         min_theme=rules.take("min_theme", int) or 0,
         symmetric_theme=bool(rules.take("symmetric_theme", bool)),
         max_below=tuple(map(_limit, rules.take_list("max_below", dict))),

@@ -5,39 +5,11 @@ import re
 from xwsat import files
 from xwsat.errors import InputError, warn
 from xwsat.formats.doubts import may_be_title
-from xwsat.puzzle.letters import fold
+from xwsat.puzzle.written import pattern_of as pattern_of
+from xwsat.puzzle.written import word_of as word_of
 
 MAX_BYTES = 4 << 20
 COMMENT = re.compile(r"\s(?:#|//)\s.*")  # after words; the spaces tell it from THE #METOO ERA
-
-
-def word_of(written: str, keep_letters: str = "") -> str:
-    if not (word := fold(written, keep_letters)):
-        digits = "".join(sorted({each for each in written if each.isdigit()}))
-        hint = f"; --keep-letters {digits} lets digits take cells" if digits else ""
-        raise InputError(f"{written[:60]!r} cannot be written in a grid{hint}")
-    return word
-
-
-def pattern_of(written: str, keep_letters: str = "") -> str:
-    """A user's pattern for one entry, as `fnmatch` reads it."""
-    pattern = ""
-    for token in re.findall(r"\[[^\[\]]*\]|\S", written):
-        if token in "?._*":
-            pattern += "*" if token == "*" else "?"
-        elif token in ("[", "]", "[]", "[^]", "[!]"):
-            raise InputError(f"the pattern {written!r} has a bracket that encloses nothing")
-        elif token[0] == "[":
-            inner = re.sub(r"[\s,]", "", token[1:-1])
-            parts = [word_of(part, keep_letters) for part in inner.lstrip("^!").split("-")]
-            pattern += f"[{'!' * inner.startswith(('^', '!'))}{'-'.join(parts)}]"
-        else:
-            pattern += word_of(token, keep_letters)
-    if not pattern:
-        raise InputError(
-            "a pattern is letters, ? for any one, * for any run, and [ABC] or [^ABC] for a choice"
-        )
-    return pattern
 
 
 def read_small(path: files.PathLike, charset: str) -> str:

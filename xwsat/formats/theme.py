@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from xwsat import files
@@ -11,6 +10,7 @@ from xwsat.formats.doubts import run_together
 from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title, word_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
+from xwsat.puzzle.requirements import merged as merged
 
 _HEAD_LINES = 4
 _NUMBER = r"[-+]?\d[\d.,]*"
@@ -101,16 +101,6 @@ def _header(line: str) -> _Header | None:
             name: column for name, form in _TITLES.items() if re.fullmatch(form, title.strip(' "\xa0'))
         }
     return _Header(separator, columns) if "word" in columns and len(columns) > 1 else None
-
-
-def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
-    """Each word once: with its last weight, and required if it ever was."""
-    words: dict[str, ThemeWord] = {}
-    for each in theme:
-        words[each.word] = ThemeWord(
-            each.word, each.weight, each.required or words.get(each.word, each).required
-        )
-    return tuple(words.values())
 
 
 def _parse(written: str, *fields: str) -> tuple[str, int | None, bool]:

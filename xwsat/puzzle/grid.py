@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
+from xwsat import values
 from xwsat.errors import InputError
+from xwsat.puzzle import written
 
 MAX_SIDE = 100
 MAX_OVERHANG = 9
 NO_LETTER = "#"  # stands where a letter would, for a cell that became a block
+_ROW = "a row of a Grid (parse_grid reads text)"
 
 Position = tuple[int, int]  # row and column, from 0
 Direction = Literal["A", "D"]
@@ -55,7 +58,12 @@ class Grid:
     overhang: int = 0  # an entry may stick out past each edge by this many letters
 
     def __post_init__(self) -> None:
-        check_size(len(self.rows), len(self.rows[0]) if self.rows else 0)
+        rows = tuple(values.items(row, _ROW) for row in values.items(self.rows, "a grid's rows"))
+        check_size(len(rows), len(rows[0]) if rows else 0)
+        if not all(isinstance(cell, Cell) for row in rows for cell in row):
+            raise InputError(f"{_ROW} holds cells, and nothing else")
+        overhang = values.whole(self.overhang, "an overhang")
+        values.settle(self, rows=rows, wrap=values.flag(self.wrap, "wrap"), overhang=overhang)
         if any(len(row) != self.width for row in self.rows):
             raise InputError("the rows of a grid must be equally long")
         if not 0 <= self.overhang <= MAX_OVERHANG:
@@ -69,6 +77,7 @@ class Grid:
 
     @classmethod
     def open(cls, height: int, width: int) -> "Grid":
+        height, width = values.whole(height, "a grid's height"), values.whole(width, "a grid's width")
         check_size(height, width)
         return cls(((EMPTY,) * width,) * height)
 
@@ -119,14 +128,15 @@ class Grid:
 
     def slot(self, slot_id: str) -> Slot:
         """The slot that a user calls `17A`, `17a` or `17-Across`."""
-        wanted = slot_id.upper().replace("-", "").replace(" ", "")
+        wanted = written.slot_id(slot_id)
         for slot in self.slots:
-            if wanted in (slot.id, slot.name.upper().replace("-", "")):
+            if slot.id == wanted:
                 return slot
         raise InputError(f"the grid has no slot {slot_id}")
 
-    def typed(self, slot: Slot) -> str | None:
+    def typed(self, slot: Slot | str) -> str | None:
         """The slot's entry, if every cell of it is typed in."""
+        slot = slot if isinstance(slot, Slot) else self.slot(slot)
         letters = [self[position].letters for position in slot.cells]
         return "".join(letters) if all(letters) else None
 
@@ -150,19 +160,36 @@ class Grid:
         return frozenset((bottom - r if flip[0] else r, right - c if flip[1] else c) for r, c in cells)
 
     def with_cells(self, changes: Mapping[Position, Cell]) -> "Grid":
+        changes = self._by_cell(changes)
         rows = tuple(
             tuple(changes.get((r, c), cell) for c, cell in enumerate(row)) for r, row in enumerate(self.rows)
         )
         return replace(self, rows=rows)
 
+    def _by_cell(self, changes: Mapping[Position, Any]) -> dict[Position, Any]:
+        changes = dict(changes if isinstance(changes, Mapping) else values.pairs(changes, "a grid's changes"))
+        rows, columns = range(self.height), range(self.width)
+        for at in changes:
+            if not (isinstance(at, tuple) and len(at) == 2 and at[0] in rows and at[1] in columns):
+                raise InputError(f"{at!r:.40} is not a row and a column of the grid, counted from 0")
+        return {(int(r), int(c)): change for (r, c), change in changes.items()}
+
     def with_letters(self, letters: Mapping[Position, str]) -> "Grid":
         """The grid with these cells typed in, or emptied by `""`. Bars, circles and shading stay."""
-        return self.with_cells(
-            {at: replace(self[at], letters=text, choices="", optional=False) for at, text in letters.items()}
-        )
+        changes = {}
+        for at, text in self._by_cell(letters).items():
+            if text != "" and self[at].block:
+                raise InputError(f"the cell at {describe(at)} is a block, and takes no letter")
+            held = text if text == "" else _as_typed(text)
+            changes[at] = replace(self[at], letters=held, choices="", optional=False)
+        return self.with_cells(changes)
 
-    def with_entry(self, slot: Slot, word: str) -> "Grid":
+    def with_entry(self, slot: Slot | str, word: str) -> "Grid":
         """The grid with `word` typed into `slot`, which must agree with what is there."""
+        slot = slot if isinstance(slot, Slot) else self.slot(slot)
+        if not all(at[0] < self.height and at[1] < self.width for at in slot.cells):
+            raise InputError(f"{slot.name} is a slot of another grid")
+        word = _as_typed(word, sum(len(self[position].letters) or 1 for position in slot.cells))
         widths = [len(self[position].letters) or 1 for position in slot.cells]
         if len(word) != sum(widths):
             raise InputError(f"{slot.name} takes {sum(widths)} letters, and {word} has {len(word)}")
@@ -176,6 +203,14 @@ class Grid:
                 )
             letters[position] = text
         return self.with_letters(letters)
+
+
+def _as_typed(text: object, length: int | None = None) -> str:
+    """Folded, as `--set` does it. Capitals with no space stay as they are, if they fit: Å may be meant."""
+    text = values.text(text, "what is typed into a grid")
+    if written.as_held(text) and length in (None, len(text)):
+        return text
+    return written.word_of(text)
 
 
 def check_size(height: int, width: int) -> None:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from xwsat.puzzle.language import SPELT_OUT, kept_by, language_of
+
 NO_CELL = "\0"
 
 # Latin letters that Unicode does not decompose.
@@ -17,7 +19,9 @@ class _Folding(dict[int, str]):
     """A table for `str.translate` that works each character out when it is first met."""
 
     def __init__(self, keep: str) -> None:
-        self._keep = {_capital(letter) for letter in unicodedata.normalize("NFC", keep) if letter.strip()}
+        kept = unicodedata.normalize("NFC", kept_by(keep))
+        self._keep = {_capital(letter) for letter in kept if letter.strip()}
+        self._spelt_out = SPELT_OUT.get(language_of(keep), {})
         if "İ" in self._keep:  # Turkish, where I is the capital of ı alone
             self[ord("i")] = "İ"
 
@@ -28,6 +32,8 @@ class _Folding(dict[int, str]):
     def _fold(self, character: str) -> str:
         if _capital(character) in self._keep:
             return _capital(character)
+        if _capital(character) in self._spelt_out:
+            return self._spelt_out[_capital(character)]
         category = unicodedata.category(character)
         if category[0] in "PZ" or category in ("Cf", "Sk") or character in "\tʼʻʹʺʾʿـ":
             return ""
@@ -57,7 +63,8 @@ def _folding(keep: str, lines: bool) -> _Folding:
 def fold(text: str, keep: str = "") -> str | None:
     """The cells that `text` takes, or None if it holds a digit or symbol that can take none.
 
-    Case, spaces and punctuation go. Latin and Greek accents fold, except on the letters in `keep`.
+    Case, spaces and punctuation go. Latin and Greek accents fold, except on the letters in `keep`, which
+    may name a language too: see `language.folding`.
     """
     letters = unicodedata.normalize("NFC", text).translate(_folding(keep, False))
     return None if NO_CELL in letters else letters

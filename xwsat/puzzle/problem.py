@@ -1,11 +1,14 @@
 """A grid, a word list and the requirements: all that decides which fills exist."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from xwsat import values
 from xwsat.errors import InputError
 from xwsat.puzzle.frame import Frame
 from xwsat.puzzle.grid import NO_LETTER, Cell, Grid, Position, describe
+from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 
@@ -17,7 +20,13 @@ class Problem:
     requirements: Requirements = field(default_factory=Requirements)
 
     def __post_init__(self) -> None:
-        grid, rules = self.grid, self.requirements
+        grid = values.instance(self.grid, "a problem's grid", Grid)
+        words = values.instance(self.words, "a problem's word list", WordList)
+        rules = Requirements() if self.requirements is None else self.requirements
+        typed = "".join({cell.letters + cell.choices for row in grid.rows for cell in row})
+        rules = values.instance(rules, "a problem's rules", Requirements).for_words(words, typed)
+        values.settle(self, requirements=rules)
+        self._refuse_unfolded(typed)
         covered = {position for slot in grid.slots for position in slot.cells}
         for position, cell in grid.cells():
             if not (cell.block or cell.letters or cell.optional or position in covered):
@@ -36,6 +45,21 @@ class Problem:
             raise InputError(f"the grid has no slot {min(unknown)}")
         if (rules.min_theme or rules.symmetric_theme) and not rules.theme:
             raise InputError("a rule about theme words needs a theme, and there is none")
+
+    def _refuse_unfolded(self, typed: str) -> None:
+        """A grid that was folded in another way than its list would be unfillable for that reason alone."""
+        keep = self.words.spellings.keep_letters
+        foreign = {each for each in typed if fold(each, keep) not in (each, None) and each != NO_LETTER}
+        if foreign := foreign - {*self.words.alphabet, *self.requirements.letters}:
+            for slot in self.grid.slots:
+                for at in () if self.grid.typed(slot) else slot.cells:
+                    cell = self.grid[at]
+                    if not foreign.isdisjoint(cell.letters) or set() < set(cell.choices) <= foreign:
+                        letter = min(foreign.intersection(cell.letters + cell.choices))
+                        raise InputError(
+                            f"the cell at {describe(at)} has {letter!r}, which the list folds away: "
+                            "read the grid and the list with the same keep_letters and language"
+                        )
 
     @cached_property
     def frame(self) -> Frame:
@@ -59,16 +83,17 @@ class Problem:
             for start, stop in self.frame.spans(slot) if self.region.issuperset(cells) else ():
                 shape = tuple(each for at in cells[start:stop] for each in allowed(self.frame.grid[at]))
                 shapes.setdefault(len(shape), set()).add(shape)
-        return [
-            each.word
-            for each in self.requirements.theme
-            if not any(
-                all(
-                    not letters or letter in letters for letter, letters in zip(each.word, shape, strict=True)
-                )
-                for shape in shapes.get(len(each.word), ())
-            )
-        ]
+        # One expression for each length, because a theme can have thousands of words.
+        fits = {
+            length: re.compile("|".join("".join(map(_one_of, shape)) for shape in group)).fullmatch
+            for length, group in shapes.items()
+        }
+        words = (each.word for each in self.requirements.theme)
+        return [word for word in words if len(word) not in fits or not fits[len(word)](word)]
+
+
+def _one_of(letters: str) -> str:
+    return f"[{re.escape(letters)}]" if letters else "."
 
 
 def allowed(cell: Cell) -> list[str]:

@@ -1,24 +1,53 @@
 """What a fill must satisfy, beyond words that cross."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
+from xwsat import values
 from xwsat.errors import InputError
+from xwsat.puzzle.grid import Slot
 from xwsat.puzzle.letters import fold
+from xwsat.puzzle.wordlist import WordList
+from xwsat.puzzle.written import PATTERN_MARKS, as_held, capitals, pattern_of, slot_id, word_of
 
 MAX_WEIGHT = 1_000_000
 
 
 @dataclass(frozen=True)
 class ThemeWord:
-    word: str
+    word: str  # as in a theme file, `!` before it makes it required
     weight: int = 1
     required: bool = False
+
+    def __post_init__(self) -> None:
+        written = values.text(self.word, "a theme word")
+        if written.rpartition(";")[2].strip().isdecimal() and ";" in written:
+            raise InputError(f"{written[:60]!r} has a weight in it: write ThemeWord(word, weight)")
+        values.settle(
+            self,
+            word=capitals(written.removeprefix("!"), "a theme word"),
+            weight=values.whole(self.weight, "a theme word's weight", 0, MAX_WEIGHT),
+            required=values.flag(self.required, "required") or written.startswith("!"),
+        )
+
+
+def merged(theme: Iterable[ThemeWord]) -> tuple[ThemeWord, ...]:
+    """Each word once: with its last weight, and required if it ever was."""
+    words: dict[str, ThemeWord] = {}
+    for each in theme:
+        was_required = each.word in words and words[each.word].required
+        words[each.word] = replace(each, required=True) if was_required else each
+    return tuple(words.values())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Requirements:
-    """Words here are folded, as `xwsat.puzzle.letters.fold` does it, and slots go by id, such as `17A`.
+    """Words, patterns and slots may be written as on the command line, in any kind of collection.
+
+    They are held in capitals with no spaces, and slots by id, such as `17A`. Which accents and marks stay
+    depends on the word list, so a `Problem` finishes the folding.
 
     An entry that is fully typed in is given: it need not be in the list, no floor or ban applies to it,
     and two given entries never clash. A theme word need not be in the list either, and has no floor.
@@ -39,19 +68,32 @@ class Requirements:
     only: frozenset[str] = frozenset()  # the slots to fill; none listed means all
 
     def __post_init__(self) -> None:
-        if len(self.theme_words) < len(self.theme):
-            raise InputError("a theme lists each word once")
-        for word in self.banned.union(self.theme_words, *self.apart):
-            if not word or fold(word, keep=word) != word or len(word.split()) > 1:
-                raise InputError(
-                    f"a requirement names a word as the grid holds it, in capitals, not {word!r}"
-                )
-        if not all(0 <= each.weight <= MAX_WEIGHT for each in self.theme):
-            raise InputError(f"a theme word's weight is from 0 to {MAX_WEIGHT:,}")
-        if self.min_theme < 0 or any(most < 0 for _, most in self.max_below):
-            raise InputError("a number of entries is 0 or more")
-        if self.max_shared is not None and self.max_shared < 1:
-            raise InputError("entries that cross share a letter, so the longest shared run is 1 or more")
+        def listed(name: str, read: Callable[[Any, str], tuple[Any, ...]] = values.items) -> tuple[Any, ...]:
+            return () if (value := getattr(self, name)) is None else read(value, name)
+
+        theme = listed("theme", values.pairs if isinstance(self.theme, dict) else values.items)
+        groups = (_words(values.items(group, "a group to keep apart"), "apart") for group in listed("apart"))
+        values.settle(
+            self,
+            **{name: values.flag(getattr(self, name), name) for name in _FLAGS},
+            min_score=values.number(self.min_score, "min_score"),
+            banned=_words(listed("banned"), "banned"),
+            theme=merged(map(_theme_word, theme)),
+            min_theme=values.whole(self.min_theme or 0, "min_theme", 0),
+            max_below=tuple(
+                (values.number(score, "a score of max_below"), values.whole(most, "a number of entries", 0))
+                for score, most in listed("max_below", values.pairs)
+            ),
+            max_shared=None if self.max_shared is None else _longest_run(self.max_shared),
+            apart=tuple(group for group in groups if len(group) > 1),  # one word is kept from nothing
+            pangram=_letters(self.pangram, "pangram"),
+            patterns=tuple((_slot(slot), _pattern(text)) for slot, text in listed("patterns", values.pairs)),
+            slot_floors=tuple(
+                (_slot(slot), values.number(floor, "a slot's floor"))
+                for slot, floor in listed("slot_floors", values.pairs)
+            ),
+            only=frozenset(map(_slot, listed("only"))),
+        )
 
     @cached_property
     def theme_words(self) -> frozenset[str]:
@@ -61,5 +103,65 @@ class Requirements:
     def named_slots(self) -> frozenset[str]:
         return self.only | {slot for slot, _ in (*self.patterns, *self.slot_floors)}
 
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """All that the words and patterns hold."""
+        words = "".join(self.banned.union(self.theme_words, *self.apart))
+        matched = set("".join(pattern for _, pattern in self.patterns)).difference(PATTERN_MARKS)
+        return frozenset(words).union(self.pangram, matched)
+
     def floor(self, slot_id: str) -> float:
         return dict(self.slot_floors).get(slot_id, self.min_score)
+
+    def for_words(self, words: WordList, typed: str = "") -> "Requirements":
+        """Folded as the list was. A letter stays if the list or the `typed` text has it, as does a digit."""
+        keep = words.spellings.keep_letters
+        foreign = {each for each in self.letters if fold(each, keep) not in (each, None)}
+        if not (foreign := foreign - {*words.alphabet, *typed}):
+            return self
+        keep += "".join(sorted(self.letters - foreign))
+        return replace(
+            self,
+            banned=frozenset(word_of(word, keep) for word in self.banned),
+            theme=tuple(replace(each, word=word_of(each.word, keep)) for each in self.theme),
+            apart=tuple(frozenset(word_of(word, keep) for word in group) for group in self.apart),
+            pangram=self.pangram and word_of(self.pangram, keep),
+            patterns=tuple((slot, pattern_of(pattern, keep)) for slot, pattern in self.patterns),
+        )
+
+
+_FLAGS = ("allow_repeats", "symmetric_theme")
+
+
+def _words(written: tuple[Any, ...], name: str) -> frozenset[str]:
+    """A list of bans can be long, so its letters are first looked at all together."""
+    if set(map(type, written)) <= {str} and all(written) and all(map(as_held, set("".join(written)))):
+        return frozenset(written)
+    return frozenset(capitals(word, f"a word of {name}") for word in written)
+
+
+def _letters(written: Any, name: str) -> str:
+    if not isinstance(written, str | None):
+        written = "".join(values.text(each, f"a letter of {name}") for each in values.items(written, name))
+    return capitals(written, name) if written else ""
+
+
+def _theme_word(item: Any) -> ThemeWord:
+    if isinstance(item, tuple | list) and 0 < len(item) <= 3:
+        return ThemeWord(*item)
+    return item if isinstance(item, ThemeWord) else ThemeWord(item)
+
+
+def _longest_run(letters: Any) -> int:
+    if (letters := values.whole(letters, "max_shared")) < 1:
+        raise InputError("entries that cross share a letter, so the longest shared run is 1 or more")
+    return int(letters)
+
+
+def _slot(slot: Any) -> str:
+    return slot.id if isinstance(slot, Slot) else slot_id(slot)
+
+
+def _pattern(written: Any) -> str:
+    text = values.text(written, "a pattern")
+    return pattern_of(text, "".join(set(text).difference(PATTERN_MARKS, "^")))

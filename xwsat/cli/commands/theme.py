@@ -65,7 +65,7 @@ def command(
         _read_grids(sources, Inputs(grid="", named=lexicon, block=block)) if sources else _library(style)
     )
     grids = {name: puzzle.grid for name, puzzle in puzzles.items()}
-    ranked = rank_grids(grids, WordList("", {}), rules)
+    ranked = rank_grids(grids, WordList.of([], lexicon.keep_letters), rules)
     unfit = set.intersection(*(set(each.problem.unfit_theme_words()) for each in ranked))
     if unfit:
         warn(f"theme words that fit no slot: {_listed(rules, unfit)}")
