@@ -1,15 +1,22 @@
 """Reading text, writing atomically, and finding what ships with the package."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from xwsat.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+MAX_TOML_DEPTH = 16  # of the parts of a key, and of brackets; no format of ours needs half of that
+# A string or a comment, whether or not it is closed; or else a mark that nests, or that ends a key.
+_TOML_TOKEN = "|".join(
+    [*(rf"{q}{{3}}.*?(?:{q}{{3,5}}|\Z)|{q}[^{q}\n]*{q}?" for q in "\"'"), r"#[^\n]*", r"[\[\]{}.=,\n]"]
+)
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
@@ -40,6 +47,35 @@ def decode(data: bytes, source: PathLike, charset: str | None = None) -> str:
         raise InputError(f"unknown charset {charset!r}") from None
     option = ", or give --charset (cp1252 or utf-16, say), which holds for every text file" if charset else ""
     raise InputError(f"{source}:{line}: not {charset or 'utf-8'} text; save it as UTF-8 text{option}")
+
+
+def read_toml(path: PathLike, limit: int) -> dict[str, Any]:
+    """The keys of a TOML file of at most `limit` bytes."""
+    import tomllib
+
+    text = decode(read_bytes(path, limit), path)
+    if line := _too_deep(text):
+        raise InputError(f"{path}:{line}: nested too deeply; the limit is {MAX_TOML_DEPTH} levels")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not TOML: {error}") from None
+    except (ValueError, OverflowError):
+        raise InputError(f"{path}: a value is too large") from None
+
+
+def _too_deep(toml: str) -> int | None:
+    """The first line that passes the limit. tomllib's time and memory grow as the square of a key's parts."""
+    toml = toml.replace("\\\\", "__").replace('\\"', "__")  # so that no escape hides a string's end
+    brackets = dots = 0
+    for token in re.finditer(_TOML_TOKEN, toml, re.DOTALL):
+        mark = toml[token.start()]
+        if mark not in "\"'":
+            dots = dots + 1 if mark == "." else 0
+            brackets += (mark in "[{") - (mark in "]}")
+            if max(dots + 1, brackets) > MAX_TOML_DEPTH:
+                return toml.count("\n", 0, token.start()) + 1
+    return None
 
 
 @contextmanager
