@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import sys
 import tempfile
 from dataclasses import replace
@@ -8,24 +7,21 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-import cdclkit.native  # noqa: F401  (forked workers inherit it, and are spared the import)
 import pytest
 from hypothesis import given, settings
 
+from tests.judges import JUDGES, accepts
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
 from xwsat import Requirements, Settings, verify
-from xwsat.encode.dimacs import write_dimacs
 from xwsat.oracle.backtracker import fills
 from xwsat.search.split import tree
-from xwsat.tasks.prove import certificate, checkers, prove, refutation
+from xwsat.tasks.prove import certificate, prove, refutation
 from xwsat.tasks.prove.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
 from xwsat.tasks.prove.check import check
 from xwsat.tasks.prove.leaves import SOLVERS
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 
-# dratify is a dependency, and judges every proof here. Where drat-trim is installed, it must agree.
-JUDGES = ["dratify", *(["drat-trim"] if shutil.which("drat-trim") else [])]
 STORED = Path(__file__).with_name("certificates")
 # Many squares, every one with a repeat.
 FILES = {"grid.txt": "...\n...\n...\n", "words.txt": "ADC\nBAC\nBBB\nBBC\nBCB\nCBC\nCCC\nDBB\n"}
@@ -39,9 +35,7 @@ def assert_refuted_or_filled(problem, options):
     """The proof search by itself, without the look for a fill that `prove` begins with."""
     compilation, formula = certificate.derive(problem)
     with tempfile.TemporaryDirectory() as folder:
-        cnf, proof = Path(folder, CNF), Path(folder, PROOF)
-        with cnf.open("wb") as file:
-            write_dimacs(formula.cnf, file)
+        proof = Path(folder, PROOF)
         with proof.open("wb") as file:
             writer = refutation.Refutation(formula, options, file)
             list(writer.write())
@@ -49,8 +43,7 @@ def assert_refuted_or_filled(problem, options):
         if writer.solution is not None:
             assert not verify(problem, compilation.decode(writer.solution))
         else:
-            assert checkers.malformed(proof, formula.cnf.variables) is None
-            assert [checkers.objection(judge, cnf, proof) for judge in JUDGES] == [None] * len(JUDGES)
+            assert all(accepts(judge, formula.cnf, proof, size=40) for judge in JUDGES)
         return proof.read_text()
 
 

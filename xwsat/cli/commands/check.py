@@ -20,11 +20,12 @@ from xwsat.watch import Watch
 @click.option(
     "--checker", type=click.Choice(CHECKERS), default="auto", help="auto: drat-trim if on PATH, else dratify."
 )
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]")
 @watch_option
 @json_option
-def command(folder: str, checker: str, watch: Watch, as_json: bool) -> None:
+def command(folder: str, checker: str, jobs: int | None, watch: Watch, as_json: bool) -> None:
     """Check the certificate that `prove` wrote in DIR."""
-    found = check(folder, watch, checker=checker)
+    found = check(folder, watch, checker=checker, jobs=jobs)
     claim = _claim(found.problem) if found.sound and found.problem else None
     clear_progress()
     if as_json:

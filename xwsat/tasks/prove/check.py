@@ -1,6 +1,7 @@
 """Check a certificate. The CNF is derived again from its inputs, and others' code judges the proof."""
 
 import hashlib
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,12 +10,18 @@ from functools import partial
 from pathlib import Path
 
 from xwsat import files, process
+from xwsat.encode.cnf import Cnf
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError
 from xwsat.puzzle.problem import Problem
-from xwsat.tasks.prove import certificate, checkers
+from xwsat.search.settings import Settings
+from xwsat.tasks.prove import certificate, checkers, parts
 from xwsat.tasks.prove.certificate import CNF, DERIVATION, MANIFEST, PROOF, SIGNED, VERSION
+from xwsat.tasks.prove.crew import share_out
+from xwsat.tasks.prove.parts import Part
 from xwsat.watch import Progress, Watch
+
+_CLAUSES = "clauses.npz"
 
 
 @dataclass(frozen=True)
@@ -26,40 +33,71 @@ class Check:
     seconds: float = 0
 
 
-def check(path: files.PathLike, watch: Watch | None = None, *, checker: str = "auto") -> Check:
-    """Whether the folder proves that the problem stored in it has no fill."""
-    watch, start = watch or Watch(), time.perf_counter()
-    folder, found = Path(path).absolute(), Check(checkers.choose(checker))
+def check(
+    path: files.PathLike, watch: Watch | None = None, *, checker: str = "auto", jobs: int | None = None
+) -> Check:
+    """Whether the folder proves that the problem stored in it has no fill. `jobs` cores check the proof."""
+    watch, start, cores = watch or Watch(), time.perf_counter(), Settings(jobs=jobs).cores
+    folder, found, pieces = Path(path).absolute(), Check(checkers.choose(checker)), list[Part]()
     if not folder.is_dir():
         raise InputError(f"{path}: no such folder")
-    with closing(process.run(partial(_judge, folder, found.checker), watch)) as items:
-        for item in items:
-            if isinstance(item, Progress):
-                watch.report(*item)
-            elif isinstance(item, Problem):
-                found = replace(found, problem=item)
-            else:
-                found = replace(found, sound=item is None, fault=item)
+    with tempfile.TemporaryDirectory(prefix="xwsat-") as scratch:
+        with closing(process.run(partial(_prepare, folder, Path(scratch), cores), watch)) as items:
+            for item in items:
+                if isinstance(item, Progress):
+                    watch.report(*item)
+                elif isinstance(item, Problem):
+                    found = replace(found, problem=item)
+                elif isinstance(item, str):
+                    found = replace(found, sound=False, fault=item)
+                else:
+                    pieces = item
+        if pieces:
+            found = _judge(found, Path(scratch, _CLAUSES), pieces, cores, watch)
     return replace(found, seconds=time.perf_counter() - start)
 
 
-def _judge(folder: Path, checker: str) -> Iterator[Progress | Problem | str | None]:
-    """Progress and the problem; and last the fault, or None for a sound certificate."""
+def _prepare(folder: Path, scratch: Path, cores: int) -> Iterator[Progress | Problem | str | list[Part]]:
+    """Progress and the problem; and last a fault, or all the parts of the proof."""
     try:
         _check_manifest(folder)
         yield (problem := certificate.read_inputs(folder))
         yield Progress("deriving the CNF")
-        variables = _check_cnf(folder, problem)
-        if fault := checkers.malformed(folder / PROOF, variables):
-            raise InputError(fault)
+        cnf = _derived(folder, problem)
+        yield Progress("reading the proof")
+        checkers.store(cnf, scratch / _CLAUSES)
+        size = parts.lemmas_per_part(folder / PROOF, cores)
+        yield list(parts.cut(folder / PROOF, cnf.variables, size, scratch))
     except InputError as error:
         yield str(error)
     except OSError as error:
+        if not Path(error.filename or scratch).is_relative_to(folder):  # no fault of the certificate's
+            raise InputError(f"cannot write in {scratch.parent}: {error.strerror}") from None
         yield f"{error.filename}: {error.strerror}"
-    else:
-        yield Progress(f"{checker} is checking the proof")
-        objection = checkers.objection(checker, folder / CNF, folder / PROOF)
-        yield None if objection is None else f"{checker} does not accept the proof: {objection}"
+
+
+def _judge(found: Check, cnf: Path, pieces: list[Part], cores: int, watch: Watch) -> Check:
+    """Sound only once every part has been accepted."""
+    jobs = [partial(_objections, found.checker, cnf, part) for part in pieces]
+    accepted: set[int] = set()
+    with closing(share_out(jobs, cores, watch)) as verdicts:
+        for verdict in verdicts:
+            if verdict is not None:
+                index, objection = verdict
+                if objection is not None:
+                    fault = f"{found.checker} does not accept the proof: {objection}"
+                    return replace(found, sound=False, fault=fault)
+                accepted.add(index)
+            text = f"{found.checker} has checked {len(accepted)} of {len(pieces)} parts"
+            watch.report(text, len(accepted) / len(pieces))
+    return replace(found, sound=len(accepted) == len(pieces) or None)
+
+
+def _objections(checker: str, cnf: Path, part: Part) -> Iterator[str | None]:
+    try:
+        yield checkers.objection(checker, cnf, part)
+    except OSError as error:
+        raise InputError(f"cannot write in {cnf.parent.parent}: {error.strerror}") from None
 
 
 def _check_manifest(folder: Path) -> None:
@@ -85,10 +123,9 @@ class _Digest:
         self.write = self.hash.update
 
 
-def _check_cnf(folder: Path, problem: Problem) -> int:
-    """The number of variables."""
+def _derived(folder: Path, problem: Problem) -> Cnf:
     cnf, derived = certificate.derive(problem)[1].cnf, _Digest()
     write_dimacs(cnf, derived)
     if derived.hash.hexdigest() != certificate.digest(folder / CNF):
         raise InputError(f"{CNF} is not the CNF of the certificate's grid, words and rules")
-    return cnf.variables
+    return cnf

@@ -1,0 +1,121 @@
+"""No proof of a satisfiable CNF may pass, whichever engine checks it and wherever it is cut."""
+
+from itertools import product
+from random import Random
+
+import dratify
+import pytest
+from pysat.solvers import Solver
+
+from tests.judges import JUDGES, accepts
+from tests.strategies import problem_of
+from xwsat import check
+from xwsat.encode.cnf import Cnf
+from xwsat.encode.dimacs import write_dimacs
+from xwsat.tasks.prove import certificate, parts
+from xwsat.tasks.prove.steps import Kind, read_steps
+
+# drat-trim takes a twentieth of a second to start, and so gets fewer.
+TRIALS = {"dratify in Rust": 2000, "dratify in Python": 2000, "drat-trim": 100}
+WHOLE = 10**6
+
+
+@pytest.fixture(params=[engine for engine in TRIALS if engine.split()[0] in JUDGES])
+def engine(request):
+    rust = dratify.native_implementation()
+    assert rust is not None
+    if request.param.endswith("Python"):
+        dratify.register_native(None)
+    yield request.param
+    dratify.register_native(rust)
+
+
+def cnf_of(clauses, variables):
+    cnf = Cnf()
+    cnf.new(variables - 1)
+    cnf.add_lists([list(clause) for clause in clauses])
+    return cnf
+
+
+def line(literals, mark=""):
+    return mark + " ".join(map(str, [*literals, 0]))
+
+
+def random_clause(random, variables, size):
+    return [random.choice([-1, 1]) * random.randint(1, variables) for _ in range(size)]
+
+
+def near_miss(random, variables):
+    """Satisfiable clauses, one more that makes them unsatisfiable, and a solver's proof of that."""
+    clauses = [[1]]
+    with Solver(name="glucose4", bootstrap_with=clauses) as solver:
+        while solver.solve():
+            clauses.append(random_clause(random, variables, random.choice([2, 3, 3, 3, 3, 4])))
+            solver.add_clause(clauses[-1])
+    with Solver(name="glucose4", with_proof=True) as solver:
+        solver.append_formula(clauses)
+        solver.solve()
+        return clauses[:-1], clauses[-1], [step for step in solver.get_proof() if step.strip() != "0"]
+
+
+def forgery(random, clauses, missing, honest, variables):
+    """The proof of the unsatisfiable neighbour, or none, with steps that seek to smuggle a clause in."""
+    steps = [step for step in honest if random.random() < 0.9] if random.random() < 0.6 else []
+    for _ in range(random.randint(0, 6)):
+        new, newer = (random.choice([-1, 1]) * (variables + random.randint(1, 3)) for _ in range(2))
+        some, old = random_clause(random, variables + 3, random.randint(1, 3)), random.choice(clauses)
+        tricks = [
+            [line(some)],
+            [line(missing)],
+            [line([new, *some])],
+            [line(old, "d ")],
+            [line(some[:1], "d ")],
+            [line(old, "d "), line([-old[0]])],
+            [line([new, *missing]), line([-new])],
+            [line([new, *some]), line([new, *some], "d "), line([-new])],
+            [line([new]), line([newer, -new]), line([newer, -new], "d "), line([-newer])],
+            [line([new, newer]), line([-new, -newer]), line([newer, -new]), line([-newer, new])],
+            [line([new, some[0]]), line([-new, -some[0]]), line([new, new])],
+        ]
+        at = random.choice([0, random.randint(0, len(steps))])
+        steps[at:at] = random.choice(tricks)
+    return steps
+
+
+def test_no_random_or_mutated_proof_of_a_satisfiable_cnf_passes(engine, tmp_path):
+    random, proof, judge = Random(engine), tmp_path / "proof.drat", engine.split()[0]
+    for _ in range(TRIALS[engine] // 20):
+        variables = random.randint(3, 14)
+        clauses, missing, honest = near_miss(random, variables)
+        proof.write_text("\n".join([*honest, "0\n"]))
+        assert accepts(judge, cnf_of([*clauses, missing], variables), proof, random.choice([2, WHOLE]))
+        for _ in range(20):
+            proof.write_text("\n".join([*forgery(random, clauses, missing, honest, variables), "0\n"]))
+            size = random.choice([1, 2, 5, WHOLE, WHOLE])
+            assert not accepts(judge, cnf_of(clauses, variables), proof, size), (clauses, proof.read_text())
+
+
+def test_what_passes_for_a_definition_rules_out_no_assignment(tmp_path):
+    random, proof, admitted = Random(0), tmp_path / "proof.drat", 0
+    for _ in range(300):
+        steps = [line(random_clause(random, 6, random.randint(1, 3))) for _ in range(40)]
+        proof.write_text("\n".join([*steps, "0\n"]))
+        definitions = [clause for kind, clause in read_steps(proof, 3) if kind is Kind.DEFINITION]
+        admitted += len(definitions)
+        with Solver(name="glucose4", bootstrap_with=definitions) as solver:
+            assert all(solver.solve(values) for values in product([1, -1], [2, -2], [3, -3]))
+    assert admitted > 1000
+
+
+@pytest.mark.parametrize("least", [1, parts.LEAST_LEMMAS], ids=["in parts", "whole"])
+def test_a_deleted_reason_does_not_let_the_opposite_unit_in(engine, least, tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "LEAST_LEMMAS", least)
+    cnf = certificate.derive(certificate.write_inputs(problem_of("../..", "AB AC BD CD"), tmp_path))[1].cnf
+    assert cnf.variables == 33
+    with (tmp_path / certificate.CNF).open("wb") as file:
+        write_dimacs(cnf, file)
+    (tmp_path / certificate.PROOF).write_text("34 0\n35 -34 0\nd 35 -34 0\n-35 0\n0\n")
+    certificate.write_manifest(tmp_path, {})
+    found = check(tmp_path, checker=engine.split()[0], jobs=1)
+    assert found.sound is False
+    assert "does not accept" in found.fault

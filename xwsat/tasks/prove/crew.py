@@ -1,0 +1,28 @@
+"""Shares out jobs that do not depend on each other."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from xwsat.process import Crew, Job, Worker
+from xwsat.watch import Watch
+
+
+def share_out(jobs: Sequence[Job], cores: int, watch: Watch) -> Generator[tuple[int, Any] | None, None, None]:
+    """Each job's index with what it yields, and None while they are silent, until the watch expires."""
+    waiting = list(enumerate(jobs))[::-1]
+    running: dict[Worker, int] = {}
+    with Crew(watch) as crew:
+        while waiting and len(running) < cores:
+            index, job = waiting.pop()
+            running[crew.start(job)] = index
+        while running and not watch.expired:
+            if not (events := crew.poll()):
+                yield None
+            for worker, ended, item in events:
+                if not ended:
+                    yield running[worker], item
+                elif waiting:
+                    running[worker], job = waiting.pop()
+                    worker.give(job)
+                else:
+                    del running[worker]
