@@ -27,6 +27,7 @@ class StandIn(ThreadingHTTPServer):
         self.options = ["--llm-url", self.url, "--llm-model", "stand-in"]
         self.script, self.requests, self.headers = [], [], []
         self.reply = lambda lines: "\n".join(f"{line}: Puzzling thing" for line in lines)
+        self.retry_after = "0.01"
         self.closing = threading.Event()
 
     @property
@@ -46,7 +47,7 @@ class _Handler(BaseHTTPRequestHandler):
             status, body = step or completion(server.reply(server.asked[-1]))
             self.send_response(status if self.path == "/v1/chat/completions" else 404)
             self.send_header("Content-Type", "application/json")
-            self.send_header("Retry-After", "0.01")
+            self.send_header("Retry-After", server.retry_after)
             self.end_headers()
             self.wfile.write(body.encode())
 
@@ -57,7 +58,7 @@ class _Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def service(tmp_path, monkeypatch):
     """A running stand-in, and an empty cache. The client runs in this process, to import `openai` once."""
-    monkeypatch.setattr("xwsat.clues.service.worker", SimpleNamespace(run=lambda job, _: job()))
+    monkeypatch.setattr("xwsat.clues.service.process", SimpleNamespace(run=lambda job, _: job()))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     for name in ("URL", "MODEL", "KEY"):

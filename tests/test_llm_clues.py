@@ -8,6 +8,7 @@ import pytest
 from tests.llm import DROP, HANG, completion, service  # noqa: F401
 from xwsat import process
 from xwsat.clues import service as client
+from xwsat.clues.completion import read_completion
 from xwsat.clues.interviews import ClueWriting, Guessing
 from xwsat.formats import read_puzzle
 
@@ -142,7 +143,7 @@ def test_replies_are_read_as_models_write_them():
         "<think>\nARIA: hmm\n</think>Here are your clues:\n1. **Aria**: solo for a soprano.\n"
         "- ICECREAM (3,5) - Cold\x1b treat (8)\nOBOE:\nHARP: Unasked\nTUBA: " + "long " * 50
     )
-    lines = client._lines(completion(text)[1])
+    lines = read_completion(completion(text)[1]).lines
     assert ClueWriting().read(["ARIA", "ICE CREAM", "OBOE", "TUBA"], lines) == {
         "ARIA": "Solo for a soprano",
         "ICE CREAM": "Cold treat",

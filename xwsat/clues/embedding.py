@@ -1,6 +1,7 @@
 """Sentence vectors from a transformer in ONNX form, kept in a cache because they are slow to make."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -48,6 +49,7 @@ class Embedder:
     """It starts threads, so it belongs in a worker: a process with threads cannot fork."""
 
     def __init__(self, folder: str | None, threads: int) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it is on by default, and is read at the import
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 

@@ -8,9 +8,11 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +22,8 @@ from urllib.parse import urlsplit
 from platformdirs import user_cache_path
 
 from xwsat import files, process
+from xwsat.clues.completion import Completion, read_completion
+from xwsat.clues.completion import plain as plain
 from xwsat.errors import InputError, SolverError, warn
 from xwsat.watch import Watch
 
@@ -27,6 +31,9 @@ KEY_VARIABLE = "XWSAT_LLM_KEY"
 CACHE_VERSION = 1
 ROUNDS = 4  # how often one question is put before it is given up
 MAX_MESSAGE = 300
+CLIENT_WAIT = 120  # the longest Retry-After, in seconds, that the client waits for by itself
+MAX_WAIT = 3600  # a longer one is a quota that has run out
+_TOKEN_ADVICE = "raise the service's limit on tokens, lower --llm-batch, or use a model that reasons less"
 
 Messages = list[dict[str, str]]
 
@@ -111,6 +118,9 @@ def ask(service: Service, interview: Interview, questions: Sequence[str], watch:
     caching = True
     try:
         for batch in process.run(partial(_interview, service, interview, pending), watch):
+            if isinstance(batch, str):
+                warn(batch)
+                continue
             replies.finished = batch is None
             for question, reply in (batch or {}).items():
                 replies.found[question] = reply
@@ -137,20 +147,31 @@ def _store(path: Path, reply: str) -> bool:
     return True
 
 
-def _interview(service: Service, interview: Interview, pending: list[str]) -> Iterator[dict[str, str] | None]:
-    """Each batch's usable replies, and then None. A later round asks in smaller batches, which fail less."""
-    chat = _connect(service)
+def _interview(
+    service: Service, interview: Interview, pending: list[str]
+) -> Iterator[dict[str, str] | str | None]:
+    """Each batch's usable replies, any warnings, and then None.
+
+    A later round asks in smaller batches, which fail less.
+    """
+    chat, warned = _connect(service), False
     for attempt in range(ROUNDS):
-        size, answered, silence = max(1, service.batch >> attempt), set[str](), True
+        size, answered, silence, limited = max(1, service.batch >> attempt), set[str](), True, False
         for start in range(0, len(pending), size):
             batch = pending[start : start + size]
-            lines = chat(interview.messages(batch, attempt > 0))
-            silence = silence and not lines
+            lines, cut_off = yield from chat(interview.messages(batch, attempt > 0))
+            if cut_off and not interview.read(batch, lines[:1]):
+                lines = []  # it may all be reasoning, whose opening tag was in the chat template
+            if cut_off and not warned:
+                yield f"a reply was cut off at the token limit; {_TOKEN_ADVICE}"
+                warned = True
+            silence, limited = silence and not lines, limited or cut_off
             answered.update(found := interview.read(batch, lines))
             yield found
         pending = [question for question in pending if question not in answered]
         if pending and silence and attempt == 1:
-            raise ServiceError(f"{service.url} keeps sending replies that are empty or not chat completions")
+            kind = "cut off at the token limit" if limited else "empty or not chat completions"
+            raise ServiceError(f"{service.url} keeps sending replies that are {kind}")
     yield None
 
 
@@ -162,7 +183,7 @@ def _hide_key(text: str) -> str:
     return text.replace(_key(), "[key]") if _key() else text
 
 
-def _connect(service: Service) -> Callable[[Messages], list[str]]:
+def _connect(service: Service) -> Callable[[Messages], Generator[str, None, Completion]]:
     # The client would send the OPENAI_* settings, which are meant for OpenAI, to whichever service this is.
     # This process is a worker's, so the user's own environment is untouched.
     for name in [name for name in os.environ if name.startswith("OPENAI_")]:
@@ -173,20 +194,41 @@ def _connect(service: Service) -> Callable[[Messages], list[str]]:
         base_url=service.url, api_key=_key() or "none", timeout=service.timeout, max_retries=service.retries
     )
 
-    def chat(messages: Any) -> list[str]:
-        try:
-            raw = client.chat.completions.with_raw_response.create(model=service.model, messages=messages)
-        except openai.APITimeoutError:
-            cause = f"sent no reply within {service.timeout:g} s; raise --llm-timeout, or lower --llm-batch"
-        except openai.APIStatusError as error:
-            cause = f"answered {error.status_code}{_advice(error.status_code)}: {_brief(error.response.text)}"
-        except openai.APIError as error:
-            cause = f"cannot be reached: {_brief(str(error.__cause__ or error))}"
-        else:
-            return _lines(raw.text)
+    def chat(messages: Any) -> Generator[str, None, Completion]:
+        """Yields a warning before each long wait."""
+        for retries_left in range(service.retries, -1, -1):
+            wait = 0.0
+            try:
+                raw = client.chat.completions.with_raw_response.create(model=service.model, messages=messages)
+                return read_completion(raw.text)
+            except openai.APITimeoutError:
+                cause = (
+                    f"sent no reply within {service.timeout:g} s; raise --llm-timeout, or lower --llm-batch"
+                )
+            except openai.APIStatusError as error:
+                status = error.status_code
+                if status == 429 or status >= 500:
+                    wait = _retry_after(error.response.headers.get("retry-after", ""))
+                asked = f", and asks for a wait of {wait:,.0f} s" if wait >= 1 else ""
+                cause = f"answered {status}{_advice(status)}{asked}: {_brief(error.response.text)}"
+            except openai.APIError as error:
+                cause = f"cannot be reached: {_brief(str(error.__cause__ or error))}"
+            if not (retries_left and CLIENT_WAIT < wait <= MAX_WAIT):
+                break
+            yield f"waiting {wait:,.0f} s, as {service.url} asks"
+            time.sleep(wait)
         raise ServiceError(f"{service.url} {cause}")
 
     return chat
+
+
+def _retry_after(header: str) -> float:
+    """It is a number of seconds, or a date."""
+    with suppress(ValueError):
+        return float(header)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(header).timestamp() - time.time()
+    return 0.0
 
 
 def _advice(status: int) -> str:
@@ -199,20 +241,3 @@ def _advice(status: int) -> str:
 
 def _brief(text: str) -> str:
     return plain(_hide_key(text))[:MAX_MESSAGE]
-
-
-def plain(text: str) -> str:
-    """One line, with no control characters to upset a terminal or a puzzle file."""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())
-
-
-def _lines(body: str) -> list[str]:
-    """The whole lines of a completion's text, less the model's reasoning. A malformed one has none."""
-    try:
-        choice = json.loads(body)["choices"][0]
-        lines = choice["message"]["content"].rpartition("</think>")[2].split("\n")
-        if choice.get("finish_reason") == "length":
-            lines.pop()
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return []
-    return [text for line in lines if (text := plain(line))]
