@@ -41,6 +41,10 @@ def test_info_puts_many_scores_in_bands(run):
         (["*C*T*", "--min-score", "66"], "COT;70\n"),
         (["ice cr*"], "ICECREME;55;Ice-crème (3-5)\n"),
         (["*?" * 40], ""),
+        (["Tac", "--anagram"], "CAT;65\n"),
+        (["t?c", "--anagram"], "COT;70\nCAT;65\n"),
+        (["ta*", "--anagram"], "CAT;65\nCOAT;20\n"),
+        (["Me, eric-ce!", "--anagram"], "ICECREME;55;Ice-crème (3-5)\n"),
     ],
 )
 def test_match(run, arguments, output):

@@ -82,8 +82,8 @@ def test_ways_to_save_one_list(content):
         ("eel\n\ncat\n\ndog\n", {"EEL": 50, "CAT": 50, "DOG": 50}, ""),
         ("eel\ncat;60\ndog\n", {"EEL": 50, "CAT": 60, "DOG": 50}, ""),
         ("cat, dog, eel\n", {"CATDOGEEL": 50}, "'cat, dog, eel' is one entry"),
-        ("cat/S\ndog/SM\neel\n", {"CATS": 50, "DOGSM": 50, "EEL": 50}, "'/' parts nothing"),
-        ("cat - a pet\n", {"CATAPET": 50}, "'-' parts nothing"),
+        ("cat/dog\nemu/elk\neel\n", {"CATDOG": 50, "EMUELK": 50, "EEL": 50}, "'/' parts nothing"),
+        ("cat - pet\n", {"CATPET": 50}, "'-' parts nothing"),
         ("cat  # a pet\nthe #metoo era\n", {"CAT": 50, "THEMETOOERA": 50}, ""),
         ("My list\n\nWord;Score\nCAT;60\n", {"CAT": 60}, "(line 1): a title"),
         ("```txt\ncat;60\n```\n", {"CAT": 60}, "(lines 1, 3): a comment"),
@@ -108,7 +108,7 @@ def test_nothing_is_misread_or_dropped_in_silence(content, words, warning):
         ("CAT\n".encode("utf-16-le"), "--charset"),
         (b"PK\x03\x04", "workbook"),
         (gzipped(b"CAT\n")[:-6], "damaged gzip"),
-        ("cat,a pet\ndog,a pet\n", "no line is WORD"),
+        ("cat,pet\ndog,pet\n", "no line is WORD"),
     ],
 )
 def test_refusals_name_the_cause(content, cause):
@@ -121,7 +121,7 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 100)
     assert len(read("Word;Score\nA;1\n\nB;1\nC;1\n")[0]) == 3
     with pytest.raises(InputError, match="limit of 3 entries"):
-        read("A\nB\nC\nD\nE\n")
+        read("A\nA\nA\nA")
     with pytest.raises(InputError, match="unpacks to more"):
         read(gzipped(b"A" * 101))
 
@@ -242,5 +242,5 @@ def test_the_built_in_list():
     assert words.enumeration("ICECREAM") == "(3,5)"
     assert type(words.of_length(3).rows) is np.ndarray
     barred = codecs.decode("SHPX SHPXRQ OHYYFUVG AVTTREF XVXRF FCVP SNTF ERGNEQRQ JUVGRGENFU", "rot13")
-    assert [word for word in barred.split() if word in words] == []
+    assert [word for word in barred.split() if words.score(word)] == []
     assert all(word in words for word in ("SPICED", "BUTCHER", "CLASSIC", "COCKTAIL", "TITLE"))

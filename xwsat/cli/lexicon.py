@@ -11,12 +11,14 @@ from click import Argument, IntRange, Option
 from xwsat.cli.bundle import bundle
 from xwsat.cli.deadline import on_time
 from xwsat.errors import InputError, warn
-from xwsat.formats.rule_text import read_groups, word_of
+from xwsat.formats.rule_text import read_groups
 from xwsat.formats.word_list import read_words
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.language import folding
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
+from xwsat.puzzle.written import word_of
 
 if TYPE_CHECKING:
     from xwsat.formats.problem import ProblemFile
@@ -29,6 +31,8 @@ class Lexicon:
     paths: tuple[str, ...] = ()
     charset: str = "utf-8"
     keep_letters: str = ""
+    language: str | None = None  # with None, a problem file's holds, or else English
+    clean: bool = False
     min_score: float | None = None
     ban: tuple[str, ...] = ()
     allow_repeats: bool = False
@@ -40,12 +44,23 @@ class Lexicon:
     pangram_letters: str | None = None
     stored: "ProblemFile | None" = None  # whose words and rules these add to, or override
 
+    def __post_init__(self) -> None:
+        # Every reader folds by `keep_letters`, so the language goes along in it.
+        object.__setattr__(self, "keep_letters", folding(self.keep_letters, self.language))
+
     @cached_property
     def words(self) -> WordList:
         with on_time():
             if self.stored:
-                return self.stored.words(self.paths, self.charset)
-            return read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters)
+                return self.screened(self.stored.words(self.paths, self.charset))
+            return self.screened(read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters))
+
+    def screened(self, words: WordList) -> WordList:
+        if not self.clean:
+            return words
+        from xwsat.formats.word_list.screen import cleaned
+
+        return cleaned(words)
 
     @cached_property
     def requirements(self) -> Requirements:
@@ -55,9 +70,15 @@ class Lexicon:
         for word in self.ban:
             if "," in word or ";" in word:
                 warn(f"--ban {word!r} bans the one entry {self.fold(word)}; repeat --ban for each word")
-        reading = {"charset": self.charset, "keep_letters": self.keep_letters}
-        listed = (word for path in self.ban_files for word, _ in read_words([path], **reading).items())
-        groups = (group for path in self.apart_files for group in read_groups(path, **reading))
+        charset, keep = self.charset, self.keep_letters
+        with on_time():
+            lists = (read_words([path], charset=charset, keep_letters=keep) for path in self.ban_files)
+            listed = [word for each in lists for word, _ in each.items()]
+            groups = [
+                group
+                for path in self.apart_files
+                for group in read_groups(path, charset=charset, keep_letters=keep)
+            ]
         return replace(
             base,
             min_score=base.min_score if self.min_score is None else self.min_score,
@@ -104,6 +125,8 @@ WORDS = Argument(["paths"], metavar="[WORDS]...", nargs=-1)
 WORD_OPTIONS = (
     Option(["--charset"], default="utf-8", metavar="NAME", help="The encoding of text files, if not UTF-8."),
     Option(["--keep-letters"], default="", metavar="ÅÄÖ", help="Letters or digits that take a cell as is."),
+    Option(["--language"], metavar="CODE", help="For folding and dupes: de writes Ä as AE.  [default: en]"),
+    Option(["--clean"], is_flag=True, help="Use no slur or obscenity, whatever the list."),
     Option(["--min-score"], type=float, metavar="N", help="Use no word that scores less."),
     Option(["--max-below"], multiple=True, metavar="SCORE:K", help="At most K entries may score less."),
     Option(["--ban"], multiple=True, metavar="WORD", help="Do not use this word. Repeatable."),

@@ -1,7 +1,5 @@
 """A scored word list, held as one array of letter codes for each word length."""
 
-import fnmatch
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,10 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xwsat import values
 from xwsat.errors import InputError
+from xwsat.puzzle.language import folding
 from xwsat.puzzle.letters import enumeration, fold, fold_lines
+from xwsat.puzzle.matching import Mask, fitting
+from xwsat.puzzle.scores import DEFAULT_SCORE as DEFAULT_SCORE
+from xwsat.puzzle.scores import checked_score
+from xwsat.puzzle.written import as_held, word_of
 
-DEFAULT_SCORE = 50.0
+_BATCH = 1 << 12  # words that are Python objects at one time
 
 Codes = NDArray[np.unsignedinteger[Any]]
 
@@ -49,12 +53,16 @@ class Spellings:
         index = bisect_left(range(len(self.starts)), _order(word), key=self._key)
         return self._line(index) if index < len(self.starts) and self._key(index) == _order(word) else None
 
-    def items(self) -> Iterator[tuple[str, str]]:
+    def items(self, length: int | None = None) -> Iterator[tuple[str, str]]:
         """Each folded word that has a spelling, and that spelling. Much faster than `get` for each."""
-        numbers = np.searchsorted(np.flatnonzero(self.text == ord("\n")), self.starts)
-        lines = self.text.tobytes().decode().split("\n")
-        written = [lines[number] for number in numbers.tolist()]
-        return zip(fold_lines(written, self.keep_letters) if written else (), written, strict=True)
+        indexes, text = range(len(self.starts)), self.text.tobytes()
+        if length is not None:
+            first, end = (bisect_left(indexes, (size, ""), key=self._key) for size in (length, length + 1))
+            indexes = indexes[first:end]
+        for at in indexes[::_BATCH]:
+            starts = self.starts[at : min(at + _BATCH, indexes.stop)].tolist()
+            written = [text[start : text.index(b"\n", start)].decode() for start in starts]
+            yield from zip(fold_lines(written, self.keep_letters), written, strict=True)
 
     def _key(self, index: int) -> tuple[int, str]:
         return _order(fold(self._line(index), self.keep_letters) or "")
@@ -80,18 +88,29 @@ class WordList:
     # Where `builtin` is among the lists: reads them with `builtin-1` instead, as an old checkpoint needs.
     first_edition: Callable[[], "WordList"] | None = field(default=None, repr=False)
 
+    def __post_init__(self) -> None:
+        tables = self.by_length.values() if isinstance(self.by_length, Mapping) else [None]
+        if not (isinstance(self.alphabet, str) and all(isinstance(each, Words) for each in tables)):
+            raise InputError("a WordList comes from WordList.of(words) or read_words(paths)")
+
     @classmethod
-    def of(cls, words: Mapping[str, float] | Iterable[str], keep_letters: str = "") -> "WordList":
+    def of(
+        cls,
+        words: Mapping[str, float] | Iterable[str],
+        keep_letters: str = "",
+        *,
+        language: str | None = None,
+    ) -> "WordList":
         """A list of these words as written, with their scores or else the default one."""
-        scored, spelt = {}, {}
-        for written in words:
-            word = fold(written, keep_letters)
-            if not word:
-                raise InputError(f"{written!r} cannot be written in a grid")
-            scored[word] = words[written] if isinstance(words, Mapping) else DEFAULT_SCORE
+        keep_letters = folding(keep_letters, language)
+        scored: dict[str, float] = {}
+        spelt = {}
+        for written, score in _pairs(words):
+            word = word_of(written, keep_letters)
+            scored[word] = scored.get(word, DEFAULT_SCORE) if score is None else checked_score(score, written)
             if written != word:
-                spelt[word] = written.strip()
-        return cls("", {}, Spellings.of(spelt, keep_letters)).with_words(scored)
+                spelt[word] = written
+        return cls("", {}, Spellings.of(spelt, keep_letters))._with(scored)
 
     def __len__(self) -> int:
         return sum(len(words.rows) for words in self.by_length.values())
@@ -115,6 +134,22 @@ class WordList:
         row = bisect_left(range(len(rows)), codes, key=lambda index: rows[index].tolist())
         return row if row < len(rows) and rows[row].tolist() == codes else None
 
+    def find_all(self, words: Iterable[str]) -> dict[int, NDArray[np.intp]]:
+        """For each length, the sorted rows of those words that are listed. For thousands, `find` is slow."""
+        found = {}
+        for length, group in _by_length(words).items():
+            points = np.array(group, f"U{length}").view(np.uint32).reshape(-1, length)
+            # A letter that the alphabet lacks gets a code that no row has.
+            codes = np.full(int(points.max()) + 1, len(self.alphabet), np.min_scalar_type(len(self.alphabet)))
+            for code, letter in enumerate(self.alphabet):
+                codes[ord(letter) : ord(letter) + 1] = code
+            if len(rows := self.of_length(length).rows):
+                listed, sought = (_keys(each, codes.itemsize) for each in (rows, codes[points]))
+                places = np.searchsorted(listed, sought) % len(listed)
+                if len(places := np.unique(places[listed[places] == sought])):
+                    found[length] = places
+        return found
+
     def score(self, word: str) -> float | None:
         row = self.find(word)
         return None if row is None else float(self.by_length[len(word)].scores[row])
@@ -133,18 +168,40 @@ class WordList:
 
     def items(self, length: int | None = None) -> Iterator[tuple[str, float]]:
         """Each word and its score, by length and then by row."""
-        letters = np.array(list(self.alphabet), "U1")
         for size in sorted(self.by_length):
             if length in (None, size):
-                words = self.by_length[size]
-                texts = np.ascontiguousarray(letters[words.rows]).view(f"U{size}").ravel()
-                yield from zip(texts.tolist(), words.scores.tolist(), strict=True)
+                scores = self.by_length[size].scores
+                for at in range(0, len(scores), _BATCH):
+                    part = slice(at, at + _BATCH)
+                    yield from zip(self.texts(size, part), scores[part].tolist(), strict=True)
+
+    def texts(self, length: int, rows: slice | NDArray[Any]) -> list[str]:
+        """The words in these rows."""
+        letters = np.array(list(self.alphabet), "U1")[self.of_length(length).rows[rows]]
+        texts: list[str] = np.ascontiguousarray(letters).view(f"U{length}").ravel().tolist()
+        return texts
+
+    def ranked(self, chosen: Mapping[int, Mask]) -> Iterator[tuple[str, float]]:
+        """The items in the chosen rows of each length: best first, then shortest, then by row."""
+        parts = {length: np.flatnonzero(chosen[length]) for length in sorted(chosen)}
+        if not parts:
+            return
+        rows = np.concatenate(list(parts.values()))
+        lengths = np.repeat(np.array(list(parts), np.int32), [len(each) for each in parts.values()])
+        scores = np.concatenate([self.by_length[length].scores[each] for length, each in parts.items()])
+        order = np.argsort(-scores, kind="stable")
+        for at in range(0, len(order), _BATCH):
+            part = order[at : at + _BATCH]
+            texts = np.empty(len(part), object)
+            for length in np.unique(lengths[part]).tolist():
+                same = lengths[part] == length
+                texts[same] = self.texts(length, rows[part[same]])
+            yield from zip(texts.tolist(), scores[part].tolist(), strict=True)
 
     def matching(self, pattern: str) -> list[tuple[str, float]]:
         """The items that fit a folded `fnmatch` pattern: best first, then shortest, then by row."""
-        fits = re.compile(fnmatch.translate(pattern)).match
-        length = None if "*" in pattern else len(re.sub(r"\[.*?\]", "?", pattern))
-        return sorted((item for item in self.items(length) if fits(item[0])), key=lambda item: -item[1])
+        sieve = fitting(pattern, self.alphabet)
+        return list(self.ranked({length: sieve(words.rows) for length, words in self.by_length.items()}))
 
     def with_letters(self, letters: Iterable[str]) -> "WordList":
         """The same words over a wider alphabet. The codes in use keep their meaning."""
@@ -152,13 +209,21 @@ class WordList:
         return replace(self, alphabet=self.alphabet + new) if new else self
 
     def with_words(self, scored: Mapping[str, float]) -> "WordList":
-        """The list with these folded words added, or scored anew."""
+        """The list with these words added, or scored anew. One in bare capitals is taken as folded."""
+        keep = self.spellings.keep_letters
+        return self._with(
+            {
+                word if as_held(word) else word_of(word, keep): DEFAULT_SCORE
+                if score is None
+                else checked_score(score, word)
+                for word, score in _pairs(scored)
+            }
+        )
+
+    def _with(self, scored: Mapping[str, float]) -> "WordList":
         wider = self.with_letters("".join(scored))
-        groups: dict[int, list[str]] = {}
-        for word in scored:
-            groups.setdefault(len(word), []).append(word)
         by_length = dict(self.by_length)
-        for length, group in groups.items():
+        for length, group in _by_length(scored).items():
             old = self.of_length(length)
             codes = [[wider._codes[letter] for letter in word] for word in group]
             rows = np.concatenate([np.array(codes, np.min_scalar_type(len(wider.alphabet))), old.rows])
@@ -168,3 +233,25 @@ class WordList:
             first = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
             by_length[length] = Words(rows[first], scores[first])
         return replace(wider, by_length=by_length, first_edition=None)
+
+
+def _pairs(words: Any) -> Iterator[tuple[str, Any]]:
+    """Each word and its score or None, from a mapping, from pairs, or from lines. Blank ones are skipped."""
+    if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+        raise InputError("give words as a list, or as a mapping to their scores; read_words() reads a file")
+    for item in words.items() if isinstance(words, Mapping) else words:
+        written, score = item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
+        if written := values.text(written, "a word").strip():
+            yield written, score
+
+
+def _by_length(words: Iterable[str]) -> dict[int, list[str]]:
+    groups: dict[int, list[str]] = {}
+    for word in filter(None, words):
+        groups.setdefault(len(word), []).append(word)
+    return groups
+
+
+def _keys(rows: Codes, width: int) -> NDArray[np.bytes_]:
+    """Each row as one value, which sorts as the row does."""
+    return np.ascontiguousarray(rows, f">u{width}").view(f"S{width * rows.shape[1]}").ravel()

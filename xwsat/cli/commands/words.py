@@ -1,24 +1,43 @@
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
 
 import click
 
+from xwsat import files
 from xwsat.cli.bundle import Decorator, bundle
 from xwsat.cli.lexicon import WORD_OPTIONS, WORDS, Lexicon
+from xwsat.cli.listing import blocks, print_json_list, print_lines
 from xwsat.cli.output import json_option, note, print_json
 from xwsat.cli.progress import clear_progress, open_watch
-from xwsat.formats.rule_text import pattern_of
-from xwsat.formats.word_list.sources import DOWNLOADS, read_sources
+from xwsat.errors import InputError, warn
+from xwsat.formats.word_list.sources import DOWNLOADS, MINE, kept_path, named_list, read_sources
+from xwsat.formats.word_list.writing import list_lines, speller
+from xwsat.puzzle.letters import enumeration, fold
+from xwsat.puzzle.matching import anagrams, fitting
+from xwsat.puzzle.scores import checked_score
+from xwsat.puzzle.wordlist import WordList
+from xwsat.puzzle.written import pattern_of
+
+_FOLDING = ("keep_letters", "language")
+_output_option = click.option("-o", "--output", "path", metavar="FILE", help="Write here, not to stdout.")
 
 
 @click.group("words")
 def command() -> None:
-    """Report on word lists, search them, or download one."""
+    """Search, compare, merge and rate word lists, and keep your own."""
+
+
+def _options(*names: str, lists: tuple[click.Argument, ...] = (WORDS,)) -> Decorator:
+    """Some of a fill's options, under the same names."""
+    return bundle("lexicon", Lexicon, *lists, *(each for each in WORD_OPTIONS if each.name in names))
 
 
 def _lexicon_options(*more: str) -> Decorator:
-    """Those of a fill's options that say something of a single word."""
-    names = ("charset", "keep_letters", "min_score", *more)
-    return bundle("lexicon", Lexicon, WORDS, *(each for each in WORD_OPTIONS if each.name in names))
+    return _options("charset", *_FOLDING, "clean", "min_score", *more)
 
 
 @command.command("info")
@@ -29,62 +48,178 @@ def info(lexicon: Lexicon, as_json: bool) -> None:
     from xwsat.formats.word_list.report import examine
 
     report = examine(read_sources(lexicon.paths, lexicon.charset), lexicon.keep_letters)
+    report = replace(report, words=lexicon.screened(report.words))
     floor = lexicon.requirements.min_score
     lengths, bands = report.by_length(floor), report.by_score(floor)
     total, alphabet = sum(lengths.values()), report.words.alphabet
     if as_json:
-        notes = [
+        notes = (
             {"file": name, "line": each.line, "text": each.text, "action": each.action, "reason": each.reason}
-            for name, each in report.notes
-        ]
-        scores = [{"min": _plain(low), "max": _plain(high), "count": count} for low, high, count in bands]
-        print_json(
-            {"words": total, "alphabet": alphabet, "lengths": lengths, "scores": scores, "lines": notes}
+            for name, each in report.notes()
         )
+        scores = [{"min": _plain(low), "max": _plain(high), "count": count} for low, high, count in bands]
+        keys = {"words": total, "alphabet": alphabet, "lengths": lengths, "scores": scores}
+        print_json_list(keys, "lines", notes)
         return
     click.echo(f"words: {total:,}\nletters: {alphabet}")
     _table("length", [(str(length), count) for length, count in lengths.items()])
     _table("score", [(_band(low, high), count) for low, high, count in bands])
-    if report.notes:
-        click.echo()
-    _echo(f"{name}:{each.line}: {each.action} {each.text!r}: {each.reason}" for name, each in report.notes)
+    lines = (
+        f"{name}:{each.line}: {each.action} {each.text!r}: {each.reason}" for name, each in report.notes()
+    )
+    if first := next(lines, None):
+        print_lines(chain(["", first], lines))
 
 
 @command.command("match")
 @click.argument("pattern")
 @_lexicon_options("ban", "ban_files")
+@click.option("--anagram", is_flag=True, help="Take the letters in any order.")
 @click.option("-n", "most", type=click.IntRange(min=1), metavar="N", help="Show only the N best.")
 @json_option
-def match(pattern: str, lexicon: Lexicon, most: int | None, as_json: bool) -> None:
+def match(pattern: str, lexicon: Lexicon, anagram: bool, most: int | None, as_json: bool) -> None:
     """List the WORDS that fit PATTERN, best first.
 
     ? is any letter, * any run of letters, [AEIOU] one of these, and [^AEIOU] none of these.
     """
+    if anagram:  # a phrase is given as it is written
+        pattern = "".join(
+            each for each in pattern if each in "?._*[]" or fold(each, lexicon.keep_letters) != ""
+        )
     pattern = pattern_of(pattern, lexicon.keep_letters)
     words, rules = lexicon.words, lexicon.requirements
-    found = [
-        (word, _plain(score))
-        for word, score in words.matching(pattern)
-        if score > 0 and score >= rules.min_score and word not in rules.banned
-    ]
+    sieve = (anagrams if anagram else fitting)(pattern, words.alphabet)
+    chosen = {
+        length: sieve(table.rows) & (table.scores > 0) & (table.scores >= rules.min_score)
+        for length, table in words.by_length.items()
+    }
+    for length, rows in words.find_all(rules.banned).items():
+        chosen[length][rows] = False
+    count = sum(int(mask.sum()) for mask in chosen.values())
+    spelling, keep = speller(words), lexicon.keep_letters
+    found = (
+        (word, _plain(score), spelling(word))
+        for word, score in islice(words.ranked(chosen), min(most or count, count))
+    )
     if as_json:
-        entries = [
-            {
-                "word": word,
-                "score": score,
-                "spelling": words.spelling(word),
-                "enumeration": words.enumeration(word),
-            }
-            for word, score in found[:most]
-        ]
-        print_json({"count": len(found), "entries": entries})
-    elif found:
+        entries = (
+            {"word": word, "score": score, "spelling": spelt, "enumeration": _enumeration(word, spelt, keep)}
+            for word, score, spelt in found
+        )
+        print_json_list({"count": count}, "entries", entries)
+    elif count:
         # The lines are a word list themselves, with the spelling as a comment.
-        _echo(
-            _entry(word, score, words.spelling(word), words.enumeration(word)) for word, score in found[:most]
+        print_lines(
+            f"{word};{score}"
+            + (f";{spelt} {_enumeration(word, spelt, keep)}" if spelt.upper() != word else "")
+            for word, score, spelt in found
         )
     else:
         note("no word matches")
+
+
+@command.command("set", context_settings={"ignore_unknown_options": True})  # so that -5 is a score
+@click.argument("word")
+@click.argument("score")
+@_options(*_FOLDING, lists=())
+@json_option
+def set_word(word: str, score: str, lexicon: Lexicon, as_json: bool) -> None:
+    """Put WORD in your own list with SCORE; 0 means never.
+
+    A command uses that list where `mine` is among its WORDS: xwsat fill 5x5 builtin mine
+    """
+    from xwsat.formats.word_list.personal import set_scores
+
+    value = checked_score(score, word)
+    path = set_scores({word: value}, lexicon.keep_letters)
+    if as_json:
+        print_json({"word": lexicon.fold(word), "score": _plain(value), "path": str(path)})
+    else:
+        click.echo(f"{lexicon.fold(word)} scores {_plain(value)} in {MINE} ({path})")
+
+
+@command.command("unset")
+@click.argument("written", metavar="WORD...", nargs=-1, required=True)
+@_options(*_FOLDING, lists=())
+@json_option
+def unset(written: tuple[str, ...], lexicon: Lexicon, as_json: bool) -> None:
+    """Take each WORD out of your own list, so that the other lists' score holds again."""
+    from xwsat.formats.word_list.personal import unset_words
+
+    missing, path = unset_words(written, lexicon.keep_letters), kept_path(MINE)
+    removed = [word for word in dict.fromkeys(map(lexicon.fold, written)) if word not in missing]
+    if missing:
+        warn(f"not in {MINE}: {', '.join(missing)}")
+    if as_json:
+        print_json({"removed": removed, "missing": missing, "path": str(path)})
+    elif removed:
+        click.echo(f"took {', '.join(removed)} out of {MINE} ({path})")
+
+
+_LISTS = click.Argument(["paths"], metavar="WORDS...", nargs=-1, required=True)
+
+
+@command.command("merge")
+@_options("charset", *_FOLDING, "clean", "min_score", lists=(_LISTS,))
+@_output_option
+@json_option
+def merge(lexicon: Lexicon, path: str | None, as_json: bool) -> None:
+    """Write WORDS as one list, in alphabetical order. A word's last score wins."""
+    _check_output(lexicon, path)
+    _write(lexicon.words, lexicon, path, as_json)
+
+
+@command.command("rate")
+@_options("charset", *_FOLDING, "clean", "min_score", lists=(_LISTS,))
+@click.option("--all", "rescore", is_flag=True, help="Rate the words that have a score too, unless it is 0.")
+@click.option("--counts", is_flag=True, help="Go by the list's own counts of uses.")
+@_output_option
+@json_option
+def rate(lexicon: Lexicon, rescore: bool, counts: bool, path: str | None, as_json: bool) -> None:
+    """Score the unscored words of WORDS by how familiar they are in --language, from 20 to 75."""
+    from xwsat.formats.word_list.rating import rated, rated_by_counts
+
+    _check_output(lexicon, path)
+    sources, keep = read_sources(lexicon.paths, lexicon.charset), lexicon.keep_letters
+    words = rated_by_counts(sources, keep) if counts else rated(sources, keep, rescore=rescore)
+    _write(lexicon.screened(words), lexicon, path, as_json)
+
+
+@command.command("diff")
+@click.argument("old")
+@click.argument("new")
+@_options("charset", *_FOLDING, lists=())
+@json_option
+def diff(old: str, new: str, lexicon: Lexicon, as_json: bool) -> None:
+    """List the words that NEW adds to OLD (+), lacks (-), or scores otherwise (~)."""
+    from xwsat.formats.word_list.changes import changes
+
+    if old == new == "-":
+        raise InputError("only one of the lists can come from stdin")
+    found = changes(*(replace(lexicon, paths=(path,)).words for path in (old, new)))
+    keys: dict[str, list[dict[str, Any]]] = {"added": [], "removed": [], "rescored": []}
+    counts = dict.fromkeys(keys, 0)
+
+    def lines() -> Iterator[str]:
+        for word, *scores in found:
+            before, after = (None if score is None else _plain(score) for score in scores)
+            kind = "added" if before is None else "removed" if after is None else "rescored"
+            counts[kind] += 1
+            score = before if after is None else after
+            if as_json:
+                keys[kind].append(
+                    {"word": word, "score": score} | ({"was": before} if kind == "rescored" else {})
+                )
+            elif kind == "rescored":
+                yield f"~ {word};{before} -> {after}"
+            else:
+                yield f"{'+' if kind == 'added' else '-'} {word};{score}"
+
+    print_lines(lines())
+    if as_json:
+        print_json(keys)
+    else:
+        note(", ".join(f"{count:,} {kind}" for kind, count in counts.items()))
 
 
 @command.command("get")
@@ -114,14 +249,38 @@ def _band(low: float, high: float) -> str:
     return "0 (never)" if high == 0 else f"{_plain(low)}" if low == high else f"{_plain(low)}-{_plain(high)}"
 
 
-def _entry(word: str, score: float, spelling: str, enumeration: str) -> str:
-    return f"{word};{score}" + (f";{spelling} {enumeration}" if spelling.upper() != word else "")
+def _enumeration(word: str, spelling: str, keep_letters: str) -> str:
+    return f"({len(word)})" if spelling.isalpha() else enumeration(spelling, keep_letters)
+
+
+def _check_output(lexicon: Lexicon, path: str | None) -> None:
+    """What is written has no comments and no skipped lines, so it must not take the place of what is read."""
+    for each in lexicon.paths if path else ():
+        with suppress(OSError):
+            if Path(str(path)).samefile(named_list(each) or each):
+                raise InputError(f"cannot write {path}: this command reads words from it")
+
+
+def _write(words: WordList, lexicon: Lexicon, path: str | None, as_json: bool) -> None:
+    floor = lexicon.requirements.min_score
+    count = sum(int((table.scores >= floor).sum()) for table in words.by_length.values())
+    if path is None or path == "-":
+        if as_json:
+            items = (item for item in words.items() if item[1] >= floor)
+            print_json_list(
+                {"words": count}, "entries", ({"word": word, "score": _plain(score)} for word, score in items)
+            )
+        else:
+            print_lines(list_lines(words, floor))
+        return
+    with files.replacing(path) as file:
+        file.writelines(map(str.encode, blocks(list_lines(words, floor))))
+    if as_json:
+        print_json({"words": count, "path": path})
+    else:
+        note(f"wrote {path}: {count:,} words")
 
 
 def _table(title: str, rows: list[tuple[str, int]]) -> None:
     click.echo(f"\n{title:>11} {'words':>9}")
-    _echo(f"{label:>11} {count:>9,}" for label, count in rows)
-
-
-def _echo(lines: Iterable[str]) -> None:
-    click.echo("".join(f"{line}\n" for line in lines), nl=False)
+    print_lines(f"{label:>11} {count:>9,}" for label, count in rows)

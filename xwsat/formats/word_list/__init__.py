@@ -1,23 +1,41 @@
 """Word-list files. A list that is in the cache is read without importing the parser."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from xwsat import files
-from xwsat.errors import warn
+from xwsat import files, values
+from xwsat.errors import InputError, warn
 from xwsat.formats.word_list import cache
 from xwsat.formats.word_list.sources import BUILT_IN, FIRST_EDITION, Source, read_sources, shipped_source
+from xwsat.puzzle.language import folding
 from xwsat.puzzle.wordlist import WordList
 
 
 def read_words(
-    paths: Sequence[files.PathLike] | files.PathLike = (), *, charset: str = "utf-8", keep_letters: str = ""
+    paths: Sequence[files.PathLike] | files.PathLike = (),
+    *,
+    charset: str = "utf-8",
+    keep_letters: str = "",
+    language: str | None = None,
+    clean: bool = False,
 ) -> WordList:
-    """The lists, merged; with none, the built-in list. Skipped lines give an `InputWarning`."""
-    sources = read_sources([paths] if isinstance(paths, str | os.PathLike) else paths, charset)
-    return words_of(sources, keep_letters)
+    """The lists, merged; with none, the built-in list. Skipped lines give an `InputWarning`.
+
+    `language` chooses the folding. With `clean`, slurs and obscenities score 0.
+    """
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    named = list(paths) if isinstance(paths, Iterable) else [paths]
+    if not all(isinstance(path, str | os.PathLike) for path in named):
+        raise InputError("read_words() takes a path, or a list of paths")
+    sources = read_sources(named, values.text(charset, "charset"))
+    words = words_of(sources, folding(keep_letters, language))
+    if clean:
+        from xwsat.formats.word_list.screen import cleaned
+
+        return cleaned(words)
+    return words
 
 
 def words_of(sources: Sequence[Source], keep_letters: str) -> WordList:

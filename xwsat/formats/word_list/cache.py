@@ -25,7 +25,7 @@ from xwsat.errors import InputError
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.wordlist import Spellings, WordList, Words
 
-FORMAT = 3  # raise it with any change to the entry's layout, or to how a line is read or folded
+FORMAT = 4  # raise it with any change to the entry's layout, or to how a line is read or folded
 MIN_SOURCE_BYTES = 32 << 10  # less is parsed as fast as it is loaded
 MAX_CACHE_BYTES = 512 << 20
 _PREFIX = struct.Struct("<II")
@@ -39,10 +39,14 @@ class Parsed(NamedTuple):
 def entry_for(sources: Sequence[Source], keep_letters: str) -> Path | None:
     if sum(len(source.data) for source in sources) < MIN_SOURCE_BYTES:
         return None
-    contents = [(hashlib.sha256(source.data).hexdigest(), source.charset) for source in sources]
+    contents = [(_digest(each.data), _digest(each.affixes), each.charset, each.exact) for each in sources]
     key = ascii((FORMAT, __version__, unicodedata.unidata_version, keep_letters, contents))
     folder = files.cache_folder()
     return folder / "words" / hashlib.sha256(key.encode()).hexdigest() if folder else None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def load(entry: Path) -> Parsed | None:

@@ -3,21 +3,30 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, count, islice, repeat, tee
 from operator import not_
-from typing import Literal, NamedTuple
 
 from xwsat.errors import InputError
 from xwsat.formats.doubts import may_be_title, run_together
 from xwsat.formats.rule_text import COMMENT
-from xwsat.formats.word_list.layout import NUMBER, Layout, count_filled, find_layout, quoted_fields
+from xwsat.formats.word_list import glosses, hunspell
+from xwsat.formats.word_list.entries import Entries, Note, Report, Row
+from xwsat.formats.word_list.layout import (
+    HEAD_LINES,
+    WORD_TITLES,
+    Layout,
+    count_filled,
+    find_layout,
+    quoted_fields,
+)
+from xwsat.formats.word_list.outliers import settled
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.letters import NO_CELL, fold_lines
+from xwsat.puzzle.scores import NUMBER, THOUSANDS, read_number
 
 MAX_ENTRIES = 5_000_000
 MAX_LETTERS = 255
-MAX_SCORE = 1e9
 _BATCH = 1 << 13  # lines that are Python objects at one time
 _CHUNK = 1 << 15  # characters; with more, the objects of a long list fall out of the processor's cache
 _MAX_ROW_LINES = 20
@@ -25,41 +34,50 @@ _TITLE_LINES = 3
 _LAST_NUMBER = re.compile(rf"([^;]*\S)\s++({NUMBER})\s*+(?:;.*)?")
 _INNER_NUMBER = re.compile(rf"(.*?\S)\s++({NUMBER})\s")
 
-
-class Note(NamedTuple):
-    line: int
-    text: str
-    action: Literal["skipped", "changed", "kept"]
-    reason: str
-    warns: bool = True
+Columns = tuple[Sequence[int], Sequence[str], Sequence[str]]  # as a row, for many rows
 
 
-class Entries(NamedTuple):
-    """Some of a file's entries, as columns. A score of NaN is one that was not given."""
-
-    lines: list[int]
-    written: list[str]
-    words: list[str]
-    scores: list[float]
-
-
-Report = Callable[[Note], None]
-Row = tuple[int, str, str]  # the line number, the word and the score, as written
-Columns = tuple[Sequence[int], Sequence[str], Sequence[str]]  # the same, for many rows
-
-
-def read_entries(source: Source, keep_letters: str, report: Report) -> Iterator[Entries]:
+def read_entries(
+    source: Source, keep_letters: str, report: Report, *, counts: bool = False
+) -> Iterator[Entries]:
+    """With `counts`, the numbers are known to be no scores, and may be of any size."""
     text = source.text()
-    lines = text.count("\n")
-    if lines > 4 * MAX_ENTRIES or (lines > MAX_ENTRIES and count_filled(text) > MAX_ENTRIES + 1):
-        raise InputError(f"{source.name}: longer than the limit of {MAX_ENTRIES:,} entries")
+    lines = text.count("\n") + 1
+    filled = lines if lines <= MAX_ENTRIES or lines > 4 * MAX_ENTRIES else count_filled(text)
+    too_long = InputError(f"{source.name}: longer than the limit of {MAX_ENTRIES:,} entries")
+    if filled > MAX_ENTRIES + HEAD_LINES:
+        raise too_long
+    text = _ungrouped(text)
     layout = find_layout(text, digits_kept=any(map(str.isdigit, keep_letters)))
-    # 1.200 is a plain decimal, except in a file whose other scores have decimal commas.
-    commas = layout.separator != "," and "," in text and re.search(r'[;\t]"?\d++,\d', text)
-    thousands = re.compile(r"[1-9]\d{0,2}[.,]\d{3}" if commas else r"[1-9]\d{0,2},\d{3}")
-    for batch, columns in enumerate(_columns(text, layout, report)):
+    if filled - layout.header > MAX_ENTRIES:
+        raise too_long
+    batches = _batches(text, layout, source, keep_letters, report)
+    return settled(batches, text, report, exact=source.exact, counts=counts)
+
+
+def _ungrouped(text: str) -> str:
+    """Counts such as 23,135,851,162 show that the file's mark is for thousands, in 1,234 too."""
+    for mark in (",", r"\."):
+        number = rf'(?m)(?<=[ \t;"])[1-9]\d{{0,2}}(?:{mark}\d{{3}}){{%d,}}(?="?[ \t]*+(?:[;\t]|$))'
+        if re.search(rf"{mark}\d\d\d{mark}", text) and _matches(number % 2, text, 2) == 2:
+            text = re.sub(number % 1, lambda match: re.sub("[,.]", "", match[0]), text)
+    return text
+
+
+def _matches(pattern: str, text: str, most: int) -> int:
+    return sum(1 for _ in islice(re.finditer(pattern, text), most))
+
+
+def _batches(
+    text: str, layout: Layout, source: Source, keep_letters: str, report: Report
+) -> Iterator[Entries]:
+    # 1.200 is a plain decimal, except where a fair share of the other scores have decimal commas.
+    commas = layout.separator != "," and "," in text and _matches(r'[;\t]"?\d++,\d', text, 50)
+    doubtful = commas and 20 * commas >= _matches(r'[;\t]"?\d++\.\d', text, 1000)
+    thousands = re.compile(r"[1-9]\d{0,2}[.,]\d{3}") if doubtful else THOUSANDS
+    for batch, columns in enumerate(_columns(text, layout, source, report)):
         entries = _entries(columns, keep_letters, thousands, report)
-        if not batch and entries.words and not layout.header:
+        if not batch and entries.words and not (layout.header or layout.dictionary or layout.cut):
             filled = [number for number, line in zip(*columns[:2], strict=True) if line.strip()]
             _report_doubts(entries, filled, report)
         yield entries
@@ -73,6 +91,9 @@ def _report_doubts(entries: Entries, filled: list[int], report: Report) -> None:
     if all(bare):
         if found := run_together(written):
             report(Note(lines[found[0]], written[found[0]], "kept", found[1]))
+        elif (at := glosses.may_hold_clues(written)) is not None:
+            reason = f"{written[at][:40]!r} is one entry; if clues follow the words, put ;; before each clue"
+            report(Note(lines[at], written[at], "kept", reason, of_file=True))
         titles = int(may_be_title(written[0], [line for line in filled if line >= lines[0]]))
     elif not any(bare[(above := bare.index(False)) :]) and above <= _TITLE_LINES and 2 * above < len(bare):
         titles = above
@@ -88,10 +109,20 @@ def _chunks(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _columns(text: str, layout: Layout, report: Report) -> Iterator[Columns]:
-    mark = layout.separator
-    if layout.header or mark == " " or '"' in text or (mark == "\t" and re.search(r"(?m)(^|\t)\t", text)):
+def _numbered(text: str) -> Iterator[tuple[int, str]]:
+    return enumerate(chain.from_iterable(chunk.split("\n") for chunk in _chunks(text)), 1)
+
+
+def _columns(text: str, layout: Layout, source: Source, report: Report) -> Iterator[Columns]:
+    mark, rows = layout.separator, None
+    if layout.dictionary:
+        # Flags are any bytes, and some .aff files hold them beside UTF-8.
+        rows = hunspell.stems(_numbered(text), source.affixes.decode(source.charset, "replace"), report)
+    elif layout.cut:
+        rows = _headwords(text, layout.cut, report)
+    elif layout.header or mark == " " or '"' in text or (mark == "\t" and re.search(r"(?m)(^|\t)\t", text)):
         rows = _rows(text, layout, report)
+    if rows:
         while batch := list(islice(rows, _BATCH)):
             numbers, written, fields = zip(*batch, strict=True)
             yield numbers, written, fields
@@ -116,9 +147,23 @@ def _cut(chunk: str, mark: str | None) -> tuple[list[str], list[str]]:
     return words, re.findall(f"(?m)^[^{mark}\n]*+{mark}?([^{mark}\n]*+)", chunk)
 
 
+def _headwords(text: str, cut: glosses.Cut, report: Report) -> Iterator[Row]:
+    started = False
+    for number, line in _numbered(text):
+        word, clue = cut(line)
+        word = _unquoted(word)
+        if clue and not started and WORD_TITLES.fullmatch(word.lower()) and " " not in clue:
+            report(Note(number, line, "skipped", "a header row"))
+            continue
+        if clue:
+            started = True
+            report(Note(number, line, "changed", "the word is read, and what follows it is taken for a clue"))
+        yield number, word, ""
+
+
 def _rows(text: str, layout: Layout, report: Report) -> Iterator[Row]:
     # A tee can be copied, to look ahead for the end of a quoted cell.
-    [lines] = tee(enumerate(chain.from_iterable(chunk.split("\n") for chunk in _chunks(text)), 1), 1)
+    [lines] = tee(_numbered(text), 1)
     for number, line in islice(lines, layout.header):
         if number == layout.header:
             report(Note(number, line, "skipped", "a header row", warns=not layout.plain_header))
@@ -167,19 +212,6 @@ def _spaced(number: int, line: str, layout: Layout, report: Report) -> Row:
     return number, _unquoted(match[1]), match[2]
 
 
-def _score(field: str, thousands: re.Pattern[str]) -> float | str:
-    """The score, or else why the field is none."""
-    field = field.partition(";")[0].strip()
-    if not field:
-        return math.nan
-    if not re.fullmatch(NUMBER, field):
-        return "the score is not a number"
-    if thousands.fullmatch(field):
-        return "the mark in the score could be for thousands or for decimals"
-    score = float(field.replace(",", ".").replace("−", "-"))
-    return score if abs(score) <= MAX_SCORE else f"the score is past the limit of {MAX_SCORE:,.0f}"
-
-
 def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], report: Report) -> Entries:
     """Whole columns at a time, so that only an odd line costs a turn of a Python loop."""
     numbers, written, fields = list(columns[0]), list(map(str.strip, columns[1])), columns[2]
@@ -189,7 +221,7 @@ def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], re
             report(Note(numbers[index], written[index], "changed", "read without its comment", warns=False))
             written[index] = COMMENT.sub("", written[index]).rstrip()
     words = fold_lines(written, keep_letters)
-    read = {field: _score(field, thousands) for field in set(fields)}
+    read = {field: read_number(field, thousands) for field in set(fields)}
     usable = {field: score for field, score in read.items() if not isinstance(score, str) and not score < 0}
     scores = list(map(usable.get, fields, repeat(0.0)))
     tests: list[Iterable[bool]] = []
@@ -212,7 +244,7 @@ def _entries(columns: Columns, keep_letters: str, thousands: re.Pattern[str], re
                 report(Note(numbers[index], line, "skipped", reason))
         elif field not in usable:
             report(Note(numbers[index], line, "changed", "a score below 0 is read as 0, never"))
-    return entries if all(kept) else Entries._make(list(compress(column, kept)) for column in entries)
+    return entries if all(kept) else entries.where(kept)
 
 
 def _fault(written: str, word: str, field: str) -> str | None:

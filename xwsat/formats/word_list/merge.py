@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from xwsat.errors import InputError
 from xwsat.formats.word_list.cache import Parsed
-from xwsat.formats.word_list.lines import Entries, Note, read_entries
+from xwsat.formats.word_list.entries import Entries, Note
+from xwsat.formats.word_list.lines import read_entries
 from xwsat.formats.word_list.sources import Source
-from xwsat.puzzle.wordlist import DEFAULT_SCORE, Codes, Spellings, WordList, Words
+from xwsat.puzzle.scores import DEFAULT_SCORE
+from xwsat.puzzle.wordlist import Codes, Spellings, WordList, Words
 
 _LINES_SHOWN = 5
 
@@ -57,7 +59,7 @@ class Merger:
             self._spellings += text
         return starts
 
-    def finish(self) -> WordList:
+    def finish(self, default: float = DEFAULT_SCORE) -> WordList:
         letters = np.flatnonzero(self._used)
         codes = np.zeros(len(self._used), np.min_scalar_type(len(letters)))
         codes[letters] = np.arange(len(letters))
@@ -69,7 +71,7 @@ class Merger:
             rows = rows[order]
             firsts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
             scores, starts = scores[order], starts[order]
-            by_length[length] = Words(rows[firsts], _last(scores, ~np.isnan(scores), firsts, DEFAULT_SCORE))
+            by_length[length] = Words(rows[firsts], _last(scores, ~np.isnan(scores), firsts, default))
             starts = _last(starts, starts >= 0, firsts, -1)
             spelt.append(starts[starts >= 0])
         spellings = Spellings(
@@ -102,16 +104,19 @@ class _Tally:
     def __init__(self) -> None:
         self._counts: Counter[tuple[str, str]] = Counter()
         self._lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._of_file: list[str] = []
 
     def add(self, note: Note) -> None:
-        if note.warns:
+        if note.of_file:
+            self._of_file.append(note.reason)
+        elif note.warns:
             kind = note.action, note.reason
             self._counts[kind] += 1
             if self._counts[kind] <= _LINES_SHOWN:
                 self._lines[kind].append(note.line)
 
     def messages(self) -> list[str]:
-        messages = []
+        messages = list(self._of_file)
         for (action, reason), lines in sorted(self._lines.items(), key=lambda item: item[1]):
             count = self._counts[action, reason]
             noun = "line" if count == 1 else "lines"
@@ -120,15 +125,18 @@ class _Tally:
         return messages
 
 
-def parse(sources: Sequence[Source], keep_letters: str) -> Parsed:
+def parse(
+    sources: Sequence[Source], keep_letters: str, *, default: float = DEFAULT_SCORE, counts: bool = False
+) -> Parsed:
+    """`default` is the score of a word that has none."""
     merger, warnings = Merger(keep_letters), []
     for source in sources:
         tally, count = _Tally(), 0
-        for entries in read_entries(source, keep_letters, tally.add):
+        for entries in read_entries(source, keep_letters, tally.add, counts=counts):
             merger.add(entries)
             count += len(entries.words)
         messages = tally.messages()
         if messages and not count:  # this is some other kind of file, and "unfillable" would mislead
             raise InputError(f"{source.name}: no line is WORD or WORD;SCORE: {'; '.join(messages)}")
         warnings.append(messages if count else ["holds no words"])
-    return Parsed(merger.finish(), warnings)
+    return Parsed(merger.finish(default), warnings)

@@ -6,19 +6,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xwsat.formats.word_list.lines import Entries, Note, read_entries
+from xwsat.formats.word_list.entries import Entries, Note
+from xwsat.formats.word_list.lines import read_entries
 from xwsat.formats.word_list.merge import Merger
 from xwsat.formats.word_list.sources import Source
 from xwsat.puzzle.wordlist import WordList
 
 _MOST_SCORES = 20
+_HELD_NOTES = 20_000
 
 
 @dataclass(frozen=True)
 class Report:
     words: WordList
-    notes: list[tuple[str, Note]]  # each with its file's name
+    sources: Sequence[Source]
+    repeated: NDArray[np.int64]  # the sorted hashes of the words that come more than once
+
+    def notes(self) -> Iterator[tuple[str, Note]]:
+        """Each with its file's name. Every line may have one, so they come from a second reading."""
+        scores = np.full(len(self.repeated), -1.0)
+        for source in self.sources:
+            found: list[Note] = []
+            for entries in read_entries(source, self.words.spellings.keep_letters, found.append):
+                found += _foldings(entries)
+                found += _merges(entries, self.repeated, scores)
+                if len(found) > _HELD_NOTES:
+                    yield from ((source.name, note) for note in sorted(found))
+                    found.clear()
+            yield from ((source.name, note) for note in sorted(found))
 
     def by_length(self, min_score: float = 0) -> dict[int, int]:
         counts = {
@@ -39,20 +56,24 @@ class Report:
 
 
 def examine(sources: Sequence[Source], keep_letters: str) -> Report:
-    merger, notes = Merger(keep_letters), []
-    scores: dict[str, float] = {}
+    merger, hashes = Merger(keep_letters), [np.zeros(0, np.int64)]
     for source in sources:
-        found: list[Note] = []
-        for entries in read_entries(source, keep_letters, found.append):
+        for entries in read_entries(source, keep_letters, lambda _: None):
             merger.add(entries)
-            found.extend(_changes(entries, scores))
-        notes += [(source.name, note) for note in sorted(found)]
-    return Report(merger.finish(), notes)
+            hashes.append(_hashes(entries))
+    ordered = np.concatenate(hashes)
+    hashes.clear()
+    ordered.sort()
+    return Report(merger.finish(), sources, np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
 
 
-def _changes(entries: Entries, scores: dict[str, float]) -> Iterator[Note]:
-    """`scores` holds the words met so far. Letter case alone is no change."""
-    for line, written, word, score in zip(*entries, strict=True):
+def _hashes(entries: Entries) -> NDArray[np.int64]:
+    return np.fromiter(map(hash, entries.words), np.int64)
+
+
+def _foldings(entries: Entries) -> Iterator[Note]:
+    """Letter case alone is no change."""
+    for line, written, word, _ in zip(*entries, strict=True):
         if written.upper() != word:
             capitals = unicodedata.normalize("NFC", written).upper()
             letters = "".join(each for each in capitals if unicodedata.category(each)[0] in "LMN")
@@ -60,10 +81,22 @@ def _changes(entries: Entries, scores: dict[str, float]) -> Iterator[Note]:
             causes += ["accents and ligatures fold"] * (letters != word)
             if causes:
                 yield Note(line, written, "changed", f"read as {word}: {', and '.join(causes)}")
-        if word not in scores:
-            scores[word] = score
-        elif math.isnan(score) or score == scores[word]:
+
+
+def _merges(entries: Entries, repeated: NDArray[np.int64], scores: NDArray[np.float64]) -> Iterator[Note]:
+    """`scores` are those of the `repeated` words so far, and -1 for one not yet met."""
+    if not len(repeated):
+        return
+    hashes = _hashes(entries)
+    places = np.searchsorted(repeated, hashes) % len(repeated)
+    again = repeated[places] == hashes
+    for place, line, written, word, score in zip(
+        places[again].tolist(), *entries.where(again.tolist()), strict=True
+    ):
+        if (before := scores.item(place)) < 0:
+            scores[place] = score
+        elif math.isnan(score) or score == before:
             yield Note(line, written, "changed", f"merged with an earlier {word}")
         else:
-            scores[word] = score
+            scores[place] = score
             yield Note(line, written, "changed", f"merged with an earlier {word}, which now scores {score:g}")

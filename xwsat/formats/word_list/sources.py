@@ -25,6 +25,8 @@ class Source(NamedTuple):
     data: bytes
     charset: str
     shipped: bool = False
+    exact: bool = False  # xwsat wrote it, or its answers are on record: no line is a spreadsheet's total
+    affixes: bytes = b""  # the .aff file beside a Hunspell dictionary
 
     def text(self) -> str:
         """The content, unpacked and decoded, with every kind of line end as a newline."""
@@ -81,7 +83,9 @@ def first_edition(paths: Sequence[files.PathLike]) -> list[str]:
 
 
 def shipped_source(name: str) -> Source:
-    return Source(name, files.read_bytes(files.shipped(_SHIPPED[name]), MAX_BYTES), "utf-8", shipped=True)
+    return Source(
+        name, files.read_bytes(files.shipped(_SHIPPED[name]), MAX_BYTES), "utf-8", shipped=True, exact=True
+    )
 
 
 def read_sources(paths: Sequence[files.PathLike], charset: str) -> list[Source]:
@@ -92,5 +96,10 @@ def read_sources(paths: Sequence[files.PathLike], charset: str) -> list[Source]:
 def _source(path: files.PathLike, charset: str) -> Source:
     if _is_name(path) and os.fspath(path) in _SHIPPED:
         return shipped_source(os.fspath(path))
-    kept = named_list(path)
-    return Source(os.fspath(path), files.read_bytes(kept or path, MAX_BYTES), "utf-8" if kept else charset)
+    name = os.fspath(path)
+    if kept := named_list(path):
+        return Source(name, files.read_bytes(kept, MAX_BYTES), "utf-8", exact=name == MINE)
+    source = Source(name, files.read_bytes(path, MAX_BYTES), charset)
+    if name.endswith(".dic") and (beside := Path(name).with_suffix(".aff")).is_file():
+        return source._replace(affixes=files.read_bytes(beside, MAX_BYTES))
+    return source

@@ -1,0 +1,92 @@
+"""Scores from how often words are used: by wordfreq's figures, or by a frequency list's own counts."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+
+from xwsat.errors import InputError, warn
+from xwsat.formats.word_list.lines import read_entries
+from xwsat.formats.word_list.merge import parse
+from xwsat.formats.word_list.sources import Source
+from xwsat.formats.word_list.writing import spelt_items
+from xwsat.puzzle.language import language_of
+from xwsat.puzzle.letters import fold_lines
+from xwsat.puzzle.wordlist import WordList, Words
+
+# A Zipf value is log10 of a word's uses in a billion. Solvers know nearly all words from 3 up, and from 5 up
+# a commoner word is hardly a better entry.
+_ZIPF, _SCORES = (0, 1, 3, 5, 8), (20, 28, 50, 65, 75)
+_PHRASE_STEP = 0.5  # a phrase is taken to be this much rarer than its rarest word
+_BEST_PHRASE = 3.5
+_WORDFREQ_CODES = {"hbs": "sh", "tl": "fil"}
+
+
+def rated(sources: Sequence[Source], keep_letters: str, *, rescore: bool = False) -> WordList:
+    """The lists, merged, with a score for each word that had none or, with `rescore`, that is not at 0."""
+    shares = _shares_in(language_of(keep_letters), keep_letters)
+
+    def zipf(word: str, spelling: str) -> float:
+        parts = [] if spelling.isalpha() else re.split(r"[\s/_\u2010-\u2015-]+", spelling)
+        if len(parts := [part for part in fold_lines(parts, keep_letters) if part]) < 2:
+            return _zipf(shares.get(word, 0))
+        rarest = _zipf(min(shares.get(part, 0) for part in parts))
+        return max(_zipf(shares.get(word, 0)), min(rarest - _PHRASE_STEP, _BEST_PHRASE))
+
+    return _scored(_read(sources, keep_letters, counts=False), zipf, rescore)
+
+
+def rated_by_counts(sources: Sequence[Source], keep_letters: str) -> WordList:
+    """The counts of one entry, such as those of `The` and `the`, are added up."""
+    words, counts = _read(sources, keep_letters, counts=True), defaultdict[str, float](float)
+    for source in sources:
+        for entries in read_entries(source, keep_letters, lambda _: None, counts=True):
+            for word, count in zip(entries.words, entries.scores, strict=True):
+                counts[word] += 0 if math.isnan(count) else count
+    if not (total := sum(counts.values())):
+        raise InputError("--counts needs a count after each word, and there are none")
+    return _scored(words, lambda word, _: _zipf(counts[word] / total), rescore=True)
+
+
+def _read(sources: Sequence[Source], keep_letters: str, *, counts: bool) -> WordList:
+    words, warnings = parse(sources, keep_letters, default=math.nan, counts=counts)
+    for source, messages in zip(sources, warnings, strict=True):
+        for message in messages:
+            warn(f"{source.name}: {message}")
+    return words
+
+
+def _scored(words: WordList, zipf: Callable[[str, str], float], rescore: bool) -> WordList:
+    by_length, kept = {}, 0
+    for length, table in words.by_length.items():
+        values = [zipf(word, spelling) for word, _, spelling in spelt_items(words, length)]
+        stays = table.scores == 0 if rescore else ~np.isnan(table.scores)
+        kept += 0 if rescore else int(stays.sum())
+        scores = np.where(stays, table.scores, np.interp(values, _ZIPF, _SCORES).round())
+        by_length[length] = Words(table.rows, scores)
+    if kept:
+        warn(f"{kept:,} of the {len(words):,} words keep the scores that they had; --all rates those too")
+    return replace(words, by_length=by_length)
+
+
+def _zipf(share: float) -> float:
+    return math.log10(share) + 9 if share > 0 else 0.0
+
+
+def _shares_in(language: str, keep_letters: str) -> dict[str, float]:
+    """Each word's share of all uses, by its folded form: a list may have ELEVE for both élève and élevé."""
+    if not find_spec("wordfreq"):
+        raise InputError("this needs wordfreq: pip install 'xwsat[rate]'")
+    import wordfreq
+
+    # Asked for a language that it lacks, wordfreq would answer with a neighbour's.
+    if (code := _WORDFREQ_CODES.get(language, language)) not in (known := wordfreq.available_languages()):
+        raise InputError(f"wordfreq has no figures for {language}, only for {', '.join(sorted(known))}")
+    frequencies, shares = wordfreq.get_frequency_dict(code), defaultdict[str, float](float)
+    for word, share in zip(fold_lines(list(frequencies), keep_letters), frequencies.values(), strict=True):
+        shares[word] += share
+    return shares
