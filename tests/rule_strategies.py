@@ -10,13 +10,24 @@ from xwsat import Grid, Problem, Requirements, WordList
 from xwsat.formats.grid_text import grid_rows
 from xwsat.oracle.backtracker import fills
 from xwsat.puzzle.grid import BLOCK, EMPTY, VOID, Cell
+from xwsat.puzzle.message import PATHS
 from xwsat.puzzle.requirements import ThemeWord
 
 LETTERS = "ABC"
 KINDS = ("plain", "square", "barred", "rebus", "void", "wrap", "overhang", "optional")
 RULES = (
     *("min_score", "banned", "allow_repeats", "theme", "required", "min_theme", "symmetric_theme"),
-    *("max_below", "max_shared", "apart", "pangram", "patterns", "slot_floors", "only"),
+    *(
+        "max_below",
+        "max_shared",
+        "apart",
+        "pangram",
+        "patterns",
+        "slot_floors",
+        "only",
+        "no_dupes",
+        "message",
+    ),
 )
 _SLOT_RULES = {"patterns", "slot_floors", "only"}
 
@@ -112,6 +123,14 @@ def _random_rules(random, grid, pool, rules):
         else frozenset(random.sample(ids, random.randint(1, len(ids) // 2 + 1))),
     }
     requirements = Requirements(**{name: value for name, value in values.items() if name in rules})
+    if "no_dupes" in rules:
+        lines = (
+            f"{word} {word} {' '.join(random.sample('STUVWXYZ', random.randint(0, 2)))}\n" for word in pool
+        )
+        requirements = replace(requirements, no_dupes=True, stems="".join(lines))
+    if "message" in rules and not (grid.has_optional_cells or grid.overhang or requirements.only):
+        message = "".join(random.choices(LETTERS, k=random.randint(1, 4)))
+        requirements = replace(requirements, message=message, along=random.choice(list(PATHS)))
     if rules & {"theme", "required", "min_theme", "symmetric_theme"}:
         chosen = enumerate(words(random.randint(2, 6)))
         theme = (ThemeWord(word, random.randint(1, 4), "required" in rules and not i) for i, word in chosen)

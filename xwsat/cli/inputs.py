@@ -1,7 +1,8 @@
 """The arguments and options that say what the problem is."""
 
 import re
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,13 +12,14 @@ from xwsat.cli.bundle import bundle
 from xwsat.cli.lexicon import WORD_OPTIONS, WORDS, score_of
 from xwsat.cli.lexicon import Lexicon as Lexicon
 from xwsat.cli.lexicon import lexicon_options as lexicon_options
+from xwsat.cli.message import MARK, MESSAGE_OPTIONS, Hiding
 from xwsat.errors import InputError, warn
 from xwsat.formats import read_puzzle
-from xwsat.formats.rule_text import pattern_of
 from xwsat.puzzle.grid import MAX_OVERHANG, Grid, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.written import pattern_of
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,10 @@ class Inputs:
     grid: str
     named: Lexicon  # as the command line has it
     theming: Theming = Theming()
+    hiding: Hiding = field(default_factory=Hiding)
     block: str | None = None
     clear: bool = False
+    keep: str | None = None
     wrap: bool = False
     overhang: int | None = None
     entries: tuple[str, ...] = ()
@@ -83,11 +87,34 @@ class Inputs:
 
     @cached_property
     def problem(self) -> Problem:
-        problem = self.problem_on((self.puzzle.cleared() if self.clear else self.puzzle).grid)
-        if problem.requirements.theme and (unfit := problem.unfit_theme_words()):
-            more = f" and {len(unfit) - 20:,} more" if len(unfit) > 20 else ""
-            warn(f"theme words that fit no slot: {', '.join(unfit[:20])}{more}")
+        problem = self.problem_on(self._emptied())
+        theme = problem.requirements.theme_words
+        if theme and (unfit := problem.unfit_theme_words()):
+            warn(f"theme words that fit no slot: {some_of(unfit)}")
+        if self.clear and self.keep is None:
+            drawn = self.shaped(self.puzzle.grid)
+            if lost := sorted(theme.intersection(map(drawn.typed, drawn.slots))):
+                warn(f"--clear takes out the theme entries {some_of(lost)} too; --keep FILE leaves them in")
         return problem
+
+    def _emptied(self) -> Grid:
+        """The grid less the letters that --clear or --keep take out."""
+        if self.keep is None:
+            return (self.puzzle.cleared() if self.clear else self.puzzle).grid
+        from xwsat.formats.theme import read_theme
+
+        lexicon, grid = self.lexicon, self.shaped(self.puzzle.grid)
+        listed = read_theme(self.keep, charset=lexicon.charset, keep_letters=lexicon.keep_letters)
+        wanted = {each.word for each in listed}
+        slots = [slot for slot in grid.slots if grid.typed(slot) in wanted]
+        if not slots:
+            raise InputError(
+                f"{self.keep}: no line is an entry of {self.grid}; --clear empties the whole grid"
+            )
+        if missing := sorted(wanted.difference(map(grid.typed, slots))):
+            warn(f"{self.keep}: not in the grid, so not kept: {some_of(missing)}")
+        kept = {at for slot in slots for at in slot.cells}
+        return grid.with_letters({at: "" for at, cell in grid.cells() if cell.letters and at not in kept})
 
     def problem_on(self, grid: Grid) -> Problem:
         """The problem that these options make of the grid."""
@@ -106,7 +133,7 @@ class Inputs:
         return replace(grid, wrap=grid.wrap or self.wrap, overhang=overhang)
 
     def requirements(self, grid: Grid) -> Requirements:
-        rules = self.theming.requirements(self.lexicon)
+        rules = self.hiding.requirements(self.theming.requirements(self.lexicon), self.lexicon.keep_letters)
         patterns, floors = list(rules.patterns), dict(rules.slot_floors)
         for text in self.patterns:
             slot, pattern = _for_slot(grid, text, "--pattern", "PATTERN", "C?T*")
@@ -123,6 +150,10 @@ class Inputs:
         return replace(rules, patterns=tuple(patterns), slot_floors=tuple(floors.items()), only=only)
 
 
+def some_of(words: Sequence[str], most: int = 20) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
+
+
 def _for_slot(grid: Grid, text: str, option: str, kind: str, example: str) -> tuple[Slot, str]:
     slot, equals, value = text.partition("=")
     if not equals:
@@ -137,7 +168,7 @@ def inputs_of(**values: Any) -> Inputs:
         return {each.name: values.pop(each.name) for each in fields(kind) if each.name in values}
 
     named, theming = Lexicon(**own(Lexicon)), Theming(**own(Theming))
-    return Inputs(named=named, theming=theming, **values)
+    return Inputs(named=named, theming=theming, hiding=Hiding(**own(Hiding)), **values)
 
 
 _THEME = Option(["--theme"], metavar="FILE", help="Theme words, which any slot may take.")
@@ -149,6 +180,7 @@ PROBLEM_OPTIONS = (
     *WORD_OPTIONS,
     _THEME,
     *_THEME_RULES,
+    *MESSAGE_OPTIONS,
     Option(["--block"], metavar="CHAR", help="The grid's character for a block: . in Across Lite text."),
     Option(["--wrap"], is_flag=True, help="Entries run off one edge and go on at the opposite one."),
     Option(["--overhang"], type=IntRange(0, MAX_OVERHANG), metavar="N", help="Letters past each edge."),
@@ -161,11 +193,12 @@ PROBLEM_OPTIONS = (
 theme_options = bundle("theming", Theming, _THEME, *_THEME_RULES)
 # For a command that takes the file as an argument: `replace(theming, theme=path)`.
 theme_rule_options = bundle("theming", Theming, *_THEME_RULES)
-problem_options = bundle(
-    "inputs",
-    inputs_of,
+_GRID_OPTIONS = (
     Argument(["grid"]),
     WORDS,
     *PROBLEM_OPTIONS,
     Option(["--clear"], is_flag=True, help="Empty the grid's letters first, to refill it."),
+    Option(["--keep"], metavar="FILE", help="Empty all but the entries that this file lists."),
 )
+problem_options = bundle("inputs", inputs_of, *_GRID_OPTIONS)
+fill_options = bundle("inputs", inputs_of, *_GRID_OPTIONS, MARK)

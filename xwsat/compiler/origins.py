@@ -2,6 +2,7 @@
 
 from xwsat.model.constraints import Origin
 from xwsat.puzzle.grid import describe as describe_position
+from xwsat.puzzle.message import PATHS
 from xwsat.puzzle.problem import Problem
 
 # These only say what a grid, or a sum, is. No user could give them up.
@@ -24,6 +25,10 @@ def describe(origin: Origin, problem: Problem) -> str:
             return "the rule that every letter is in an entry"
         case "no repeats":
             return "the rule against repeats"
+        case "no dupes":
+            return "the rule against dupes"
+        case "message":
+            return f"the message {rules.message} {PATHS[rules.along]}"
         case "ban":
             return f"the ban on {subject}"
         case "bans":

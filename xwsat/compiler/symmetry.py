@@ -28,7 +28,7 @@ def _transposed(cells: Iterable[Position]) -> tuple[Position, ...]:
 
 def _is_own_transpose(problem: Problem) -> bool:
     grid, rules, frame = problem.grid, problem.requirements, problem.frame
-    if grid.height != grid.width:
+    if grid.height != grid.width or rules.message:
         return False
     for (r, c), cell in grid.cells():
         other = grid[c, r]

@@ -12,18 +12,21 @@ from typing import Any
 import numpy as np
 
 from xwsat import files
-from xwsat.errors import InputError, warn
+from xwsat.errors import InputError
 from xwsat.formats.grid_text import grid_rows, parse_grid
 from xwsat.formats.problem_rules import Section, read_rules, write_rules
-from xwsat.formats.word_list import read_words
-from xwsat.formats.word_list.sources import BUILT_IN, DOWNLOADS, Source, read_sources
-from xwsat.puzzle.grid import Grid
+from xwsat.formats.word_list import words_of
+from xwsat.formats.word_list.sources import NAMES, Source, first_edition, read_sources
+from xwsat.puzzle.grid import Grid, Slot
+from xwsat.puzzle.language import DEFAULT, folding, language_of
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
+from xwsat.puzzle.written import word_of
 
-VERSION = 1
+VERSION = 2  # differs from 1 in what `builtin` means, and has the keys below
+_LATER_KEYS = {"language", "stems", "no_dupes", "allow_dupes", "message"}
 MAX_BYTES = 128 << 20
 
 
@@ -49,6 +52,7 @@ class ProblemFile:
     """The word lists are read only when `problem` or `words` is asked for."""
 
     source: str
+    version: int
     title: str
     answer: Answer | None
     grid: Grid
@@ -67,42 +71,39 @@ class ProblemFile:
 
     def words(self, more: Sequence[files.PathLike] = (), charset: str = "utf-8") -> WordList:
         """The file's lists, its own words and `more` lists, merged; with none, the built-in list."""
-        paths = [*self.word_lists, *more]
-        if self.inline_words is None or (paths and not self.inline_words.strip()):
-            return read_words(paths, charset=charset, keep_letters=self.keep_letters)
-        if not self.inline_words.strip():
-            return WordList("", {})
-        from xwsat.formats.word_list.merge import parse
-
-        sources = read_sources(paths, charset) if paths else []
-        sources.insert(
-            len(self.word_lists), Source(f"{self.source}: words", self.inline_words.encode(), "utf-8")
-        )
-        parsed = parse(sources, self.keep_letters)
-        for source, messages in zip(sources, parsed.warnings, strict=True):
-            for message in messages:
-                warn(f"{source.name}: {message}")
-        return parsed.words
+        paths: Sequence[files.PathLike] = [*self.word_lists, *more]
+        inline = (self.inline_words or "").strip()
+        if not paths and not inline and self.inline_words is not None:
+            return WordList.of([], self.keep_letters)
+        if self.version == 1 and (paths or not inline):
+            paths = first_edition(paths)
+        sources = read_sources(paths, charset) if paths or not inline else []
+        if self.inline_words and inline:
+            own = Source(f"{self.source}: words", self.inline_words.encode(), "utf-8")
+            sources.insert(len(self.word_lists), own)
+        return words_of(sources, self.keep_letters)
 
 
-def read_problem(path: files.PathLike, *, keep_letters: str = "") -> ProblemFile:
-    """`keep_letters` are kept as well as those that the file names."""
+def read_problem(path: files.PathLike, *, keep_letters: str = "", language: str | None = None) -> ProblemFile:
+    """`keep_letters` are kept as well as those that the file names, and `language` overrides the file's."""
     text = files.decode(files.read_bytes(path, MAX_BYTES), path)
     try:
-        return _read(Section(tomllib.loads(text)), Path(path), keep_letters)
+        return _read(Section(tomllib.loads(text)), Path(path), folding(keep_letters, language), language)
     except (InputError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{path}: {error}") from None
     except (RecursionError, ValueError, OverflowError):
         raise InputError(f"{path}: a value is too large, or nested too deeply") from None
 
 
-def _read(top: Section, path: Path, keep_letters: str) -> ProblemFile:
+def _read(top: Section, path: Path, keep_letters: str, language: str | None) -> ProblemFile:
     version = top.take("version", int)
     if version is None:
         raise InputError(f"a problem file starts with version = {VERSION}")
-    if version != VERSION:
-        raise InputError(f"the file has version {version}, and this xwsat reads version {VERSION}")
-    keep_letters += top.take("keep_letters", str) or ""
+    if not 1 <= version <= VERSION:
+        raise InputError(f"the file has version {version}, and this xwsat reads up to version {VERSION}")
+    own_language = top.take("language", str)
+    keep_letters = folding(keep_letters + (top.take("keep_letters", str) or ""), language or own_language)
+    stems = _folded_stems(top.take_lines("stems") or "", keep_letters)
     title, drawing, inline = top.take("title", str), top.take_lines("grid"), top.take_lines("words")
     wrap, overhang = top.take("wrap", bool), top.take("overhang", int)
     lists, rules, known = top.take_list("word_lists", str), top.section("rules"), top.section("answer")
@@ -113,20 +114,26 @@ def _read(top: Section, path: Path, keep_letters: str) -> ProblemFile:
     grid = replace(grid, wrap=bool(wrap), overhang=overhang or 0)
     return ProblemFile(
         source=os.fspath(path),
+        version=version,
         title=title or "",
         answer=_answer(known) if known else None,
         grid=grid,
-        requirements=read_rules(rules, grid, keep_letters),
+        requirements=replace(read_rules(rules, grid, keep_letters), stems=stems),
         keep_letters=keep_letters,
         word_lists=tuple(_beside(path, name) for name in lists),
         inline_words=inline,
     )
 
 
+def _folded_stems(text: str, keep_letters: str) -> str:
+    folded = {each: word_of(each, keep_letters) for each in set(text.split())}
+    return "".join(f"{' '.join(map(folded.__getitem__, line.split()))}\n" for line in text.splitlines())
+
+
 def _beside(path: Path, name: str) -> str:
     if "\0" in name:
         raise InputError(f"word_lists: {name!r} is not a file's name")
-    named = name in (BUILT_IN, *DOWNLOADS) and not (path.parent / name).is_file()
+    named = name in NAMES and not (path.parent / name).is_file()
     return name if named else os.fspath(path.parent / name)
 
 
@@ -158,10 +165,12 @@ def write_problem(
     import tomli_w
 
     grid, words = problem.grid, _words_text(problem.words)
+    language, stems = language_of(problem.words.spellings.keep_letters), _stems_text(problem)
     keys: dict[str, Any] = {
-        "version": VERSION,
+        "version": 1,
         "title": title,
-        "keep_letters": _kept_letters(problem),
+        "language": "" if language == DEFAULT else language,
+        "keep_letters": _kept_letters(problem, stems),
         "wrap": grid.wrap,
         "overhang": grid.overhang,
         "grid": "".join(f"{row}\n" for row in grid_rows(grid)),
@@ -174,8 +183,12 @@ def write_problem(
         keys["word_lists"] = [words_file]
     else:
         keys["words"] = words
+    if stems:
+        keys["stems"] = stems
     if rules := write_rules(problem.requirements):
         keys["rules"] = rules
+    if not _LATER_KEYS.isdisjoint([*keys, *rules]):  # any other file opens in the first release too
+        keys["version"] = VERSION
     if answer:
         keys["answer"] = {key: value for key, value in asdict(answer).items() if value not in (None, "")}
     files.write_bytes(path, tomli_w.dumps(keys, multiline_strings=True).encode())
@@ -187,11 +200,28 @@ def _words_text(words: WordList) -> str:
     return "".join(f"{word};{shown[score]}\n" for word, score in sorted(words.items()))
 
 
-def _kept_letters(problem: Problem) -> str:
+def _stems_text(problem: Problem) -> str:
+    """Under the rule against dupes, those of every possible entry: no later dictionary changes the answer."""
+    rules, frame = problem.requirements, problem.frame
+    if not rules.no_dupes:
+        return rules.stems
+    from xwsat.puzzle.stems import stems_for
+
+    stems, lines = stems_for(problem.words, rules.stems), {}
+    for length in problem.words.by_length:
+        lines |= dict(
+            zip((word for word, _ in problem.words.items(length)), stems.of_length(length), strict=True)
+        )
+    spans = (cells[start:stop] for slot, cells in frame.reach.items() for start, stop in frame.spans(slot))
+    typed = {word for cells in spans if (word := frame.grid.typed(Slot(0, "A", cells)))}
+    lines |= {word: " ".join(sorted(stems.of(word))) for word in typed | rules.theme_words}
+    return "".join(
+        f"{word}\n" if line == word else f"{word} {line}\n" for word, line in sorted(lines.items())
+    )
+
+
+def _kept_letters(problem: Problem, stems: str) -> str:
     """The letters that would not read back as themselves."""
-    rules = problem.requirements
-    letters = {*problem.words.alphabet, *rules.pangram}
+    letters = {*problem.words.alphabet, *problem.requirements.letters, *"".join(stems.split())}
     letters.update(*(cell.letters + cell.choices for _, cell in problem.grid.cells()))
-    letters.update(*rules.theme_words, *rules.banned, *(word for group in rules.apart for word in group))
-    letters.update(*(set(pattern) - set("?*[!-]") for _, pattern in rules.patterns))
     return "".join(sorted(letter for letter in letters if fold(letter) != letter))

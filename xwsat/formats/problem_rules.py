@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from xwsat.errors import InputError
-from xwsat.formats.rule_text import group_of, pattern_of, word_of
+from xwsat.formats.rule_text import group_of
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.requirements import Requirements, ThemeWord
+from xwsat.puzzle.written import pattern_of, word_of
 
 T = TypeVar("T")
 
@@ -67,7 +68,9 @@ class Section:
 
 
 def read_rules(rules: Section, grid: Grid, keep: str) -> Requirements:
-    pangram = rules.take("pangram", str)
+    pangram, message, along = (rules.take(key, str) for key in ("pangram", "message", "along"))
+    if along and not message:
+        raise InputError("rules.along says where a message lies, and there is no rules.message")
     patterns = [
         (grid.slot(slot).id, pattern_of(pattern, keep))
         for slot, written in rules.take_table("patterns", str).items()
@@ -93,6 +96,10 @@ def read_rules(rules: Section, grid: Grid, keep: str) -> Requirements:
             (grid.slot(s).id, floor) for s, floor in rules.take_table("slot_min_score", float).items()
         ),
         only=frozenset(grid.slot(slot).id for slot in rules.take_list("only", str)),
+        no_dupes=bool(rules.take("no_dupes", bool)),
+        allow_dupes=bool(rules.take("allow_dupes", bool)),
+        message=word_of(message, keep) if message else "",
+        along=Requirements.along if along is None else along,
     )
     rules.finish()
     return requirements
@@ -131,6 +138,10 @@ def write_rules(rules: Requirements) -> dict[str, Any]:
         "max_shared": rules.max_shared,
         "apart": [sorted(group) for group in rules.apart],
         "pangram": rules.pangram,
+        "no_dupes": rules.no_dupes,
+        "allow_dupes": rules.allow_dupes,
+        "message": rules.message,
+        "along": rules.message and rules.along,
         "only": sorted(rules.only),
         "patterns": {slot: "&".join(each) for slot, each in patterns.items()},
         "slot_min_score": {slot: _plain(floor) for slot, floor in rules.slot_floors},

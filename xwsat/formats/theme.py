@@ -7,10 +7,11 @@ from typing import NamedTuple
 from xwsat import files
 from xwsat.errors import InputError, warn
 from xwsat.formats.doubts import run_together
-from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title, word_of
+from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 from xwsat.puzzle.requirements import merged as merged
+from xwsat.puzzle.written import word_of
 
 _HEAD_LINES = 4
 _NUMBER = r"[-+]?\d[\d.,]*"

@@ -69,7 +69,7 @@ def _layouts(problem: Problem) -> Iterator[Grid]:
 
 class _Search:
     def __init__(self, problem: Problem, grid: Grid) -> None:
-        self.rules = problem.requirements
+        self.problem = problem
         self.given = [Entry(slot, word, True) for slot in grid.slots if (word := grid.typed(slot))]
         self.cells = [at for at in sorted(problem.region) if not (grid[at].block or grid[at].letters)]
         # For each cell to fill, its slots, and its place in their words; and the same by slot.
@@ -87,7 +87,7 @@ class _Search:
 
     def clash(self, entries: list[Entry]) -> list[Slot]:
         """Two slots whose entries cannot both stand, or none."""
-        for entry, other, _ in pair_faults(self.rules, self.given + entries):
+        for entry, other, _ in pair_faults(self.problem, self.given + entries):
             return [entry.slot, other.slot]
         return []
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import combinations
 from typing import NamedTuple
 
 from xwsat.puzzle.grid import Slot
@@ -45,8 +46,9 @@ def marks(rules: Requirements, word: str) -> list[tuple[str, object]]:
     return found
 
 
-def pair_faults(rules: Requirements, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
+def pair_faults(problem: Problem, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
     """Each entry that clashes with another, with that other."""
+    rules = problem.requirements
     # With the given entries first, a clash is always met at an entry that is not given.
     ordered = sorted(entries, key=lambda entry: not entry.given)
     holders: dict[tuple[str, object], Entry] = {}
@@ -63,6 +65,20 @@ def pair_faults(rules: Requirements, entries: Sequence[Entry]) -> Iterator[tuple
             for other in members[:index]:
                 if not entry.given and other.word != entry.word:
                     yield entry, other, "may not appear together with"
+    if rules.no_dupes:
+        yield from _dupes(problem, ordered)
+
+
+def _dupes(problem: Problem, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry, str]]:
+    from xwsat.puzzle.stems import stems_for
+
+    rules = problem.requirements
+    stems = stems_for(problem.words, rules.stems)
+    for other, entry in combinations(entries, 2):
+        chosen = all(each.given or each.word in rules.theme_words for each in (entry, other))
+        reported = entry.word == other.word and not rules.allow_repeats
+        if not (chosen or reported) and stems.of(entry.word) & stems.of(other.word):
+            yield entry, other, "is a dupe of"
 
 
 def fill_faults(problem: Problem, entries: Sequence[Entry], letters: str) -> Iterator[str]:

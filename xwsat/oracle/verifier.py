@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from xwsat.oracle.message import holds_message
 from xwsat.oracle.rules import Entry, fill_faults, pair_faults, pattern_faults, word_faults
 from xwsat.puzzle.grid import NO_LETTER, Grid, Position, Slot, describe
+from xwsat.puzzle.message import PATHS
 from xwsat.puzzle.problem import Problem
 
 
@@ -74,7 +76,7 @@ def _entry_faults(problem: Problem, filled: Grid, strict: bool) -> Iterator[str]
         else:
             faults = word_faults(rules, ids[slot], word, problem.words.score(word))
         yield from (f"{slot.name}: {word} {fault}" for fault in faults)
-    for entry, other, fault in pair_faults(rules, entries):
+    for entry, other, fault in pair_faults(problem, entries):
         yield f"{entry.slot.name}: {entry.word} {fault} {other.word} at {other.slot.name}"
     used = set() if rules.allow_repeats else {entry.word for entry in entries}
     for slot in filled.slots:
@@ -83,6 +85,8 @@ def _entry_faults(problem: Problem, filled: Grid, strict: bool) -> Iterator[str]
             shown = "".join(filled[at].letters or "." for at in slot.cells)
             yield f"{slot.name}: no word is left that fits {shown}"
     yield from fill_faults(problem, entries, "".join(cell.letters for _, cell in filled.cells()))
+    if rules.message and not holds_message(filled, rules.message, rules.along):
+        yield f"the message {rules.message} does not run {PATHS[rules.along]}"
 
 
 def offsets(grid: Grid, slot: Slot) -> dict[Position, int]:

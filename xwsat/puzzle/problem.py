@@ -35,12 +35,18 @@ class Problem:
                 raise InputError(f"the cell at {describe(position)} may become a block, so it must be empty")
             if NO_LETTER in cell.letters + cell.choices:
                 raise InputError(f"the cell at {describe(position)} has {NO_LETTER} for a letter")
-        if NO_LETTER in self.words.alphabet or any(NO_LETTER in word for word in rules.theme_words):
+        if NO_LETTER in self.words.alphabet or any(
+            NO_LETTER in word for word in (*rules.theme_words, rules.message)
+        ):
             raise InputError(f"{NO_LETTER} is a block, and cannot be a letter of a word")
         if rules.named_slots and grid.has_optional_cells:
             raise InputError("a rule cannot name a slot of a grid with [.#] cells, whose numbers may change")
         if rules.only and grid.overhang:
             raise InputError("a grid whose entries overhang is filled whole, not a region at a time")
+        if rules.message and (grid.has_optional_cells or grid.overhang or rules.only):
+            raise InputError(
+                "a message needs a whole grid with fixed blocks: no [.#] cell, overhang or region"
+            )
         if unknown := rules.named_slots - {slot.id for slot in grid.slots}:
             raise InputError(f"the grid has no slot {min(unknown)}")
         if (rules.min_theme or rules.symmetric_theme) and not rules.theme:

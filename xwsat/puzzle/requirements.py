@@ -1,7 +1,7 @@
 """What a fill must satisfy, beyond words that cross."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from xwsat import values
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Slot
 from xwsat.puzzle.letters import fold
+from xwsat.puzzle.message import PATHS
 from xwsat.puzzle.wordlist import WordList
 from xwsat.puzzle.written import PATTERN_MARKS, as_held, capitals, pattern_of, slot_id, word_of
 
@@ -66,6 +67,11 @@ class Requirements:
     patterns: tuple[tuple[str, str], ...] = ()  # a slot, and what its entry matches, as `fnmatch` reads it
     slot_floors: tuple[tuple[str, float], ...] = ()  # a slot, and the floor that it has for `min_score`
     only: frozenset[str] = frozenset()  # the slots to fill; none listed means all
+    no_dupes: bool = False  # no two entries share a stem, unless each is given or a theme word
+    allow_dupes: bool = False  # without either of these, a search avoids dupes where it can
+    stems: str = field(default="", repr=False)  # lines of a word and its stems, in place of the dictionary's
+    message: str = ""  # spelt by successive white cells of a path, from any start and either way
+    along: str = "perimeter"  # that path; or "diagonal" or "unchecked"
 
     def __post_init__(self) -> None:
         def listed(name: str, read: Callable[[Any, str], tuple[Any, ...]] = values.items) -> tuple[Any, ...]:
@@ -93,7 +99,12 @@ class Requirements:
                 for slot, floor in listed("slot_floors", values.pairs)
             ),
             only=frozenset(map(_slot, listed("only"))),
+            stems=_stems(self.stems),
+            message=_letters(self.message, "message"),
+            along=values.choice(self.along, "path for a message", PATHS),
         )
+        if self.no_dupes and self.allow_dupes:
+            raise InputError("dupes cannot be both forbidden and allowed")
 
     @cached_property
     def theme_words(self) -> frozenset[str]:
@@ -108,7 +119,7 @@ class Requirements:
         """All that the words and patterns hold."""
         words = "".join(self.banned.union(self.theme_words, *self.apart))
         matched = set("".join(pattern for _, pattern in self.patterns)).difference(PATTERN_MARKS)
-        return frozenset(words).union(self.pangram, matched)
+        return frozenset(words).union(self.pangram, self.message, matched)
 
     def floor(self, slot_id: str) -> float:
         return dict(self.slot_floors).get(slot_id, self.min_score)
@@ -126,11 +137,12 @@ class Requirements:
             theme=tuple(replace(each, word=word_of(each.word, keep)) for each in self.theme),
             apart=tuple(frozenset(word_of(word, keep) for word in group) for group in self.apart),
             pangram=self.pangram and word_of(self.pangram, keep),
+            message=self.message and word_of(self.message, keep),
             patterns=tuple((slot, pattern_of(pattern, keep)) for slot, pattern in self.patterns),
         )
 
 
-_FLAGS = ("allow_repeats", "symmetric_theme")
+_FLAGS = ("allow_repeats", "symmetric_theme", "no_dupes", "allow_dupes")
 
 
 def _words(written: tuple[Any, ...], name: str) -> frozenset[str]:
@@ -144,6 +156,12 @@ def _letters(written: Any, name: str) -> str:
     if not isinstance(written, str | None):
         written = "".join(values.text(each, f"a letter of {name}") for each in values.items(written, name))
     return capitals(written, name) if written else ""
+
+
+def _stems(lines: Any) -> str:
+    if not all(as_held(each) or each.isspace() for each in set(values.text(lines, "stems"))):
+        raise InputError("stems is lines of a word and its stems, in capitals, such as ATE EAT")
+    return str(lines)
 
 
 def _theme_word(item: Any) -> ThemeWord:

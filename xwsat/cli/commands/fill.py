@@ -2,7 +2,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 import click
 
-from xwsat.cli.inputs import Inputs, problem_options
+from xwsat.cli.dupes import warn_of_dupes
+from xwsat.cli.inputs import Inputs, fill_options
 from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import Output, note, output_options
 from xwsat.cli.solving import long_run_options, watch_option
@@ -13,7 +14,7 @@ from xwsat.watch import Watch
 
 
 @click.command("fill")
-@problem_options
+@fill_options
 @click.option("-n", type=click.IntRange(1), metavar="N", help="Find this many different fills.")
 @click.option("--differ", type=click.IntRange(1), metavar="K", help="The fills differ in K entries or more.")
 @objective_options
@@ -39,6 +40,10 @@ def command(
     if differ and n is None:
         raise InputError("--differ is about several fills: say how many with -n")
     problem = inputs.problem
+    if all(cell.block or cell.letters for _, cell in problem.grid.cells()):
+        note(
+            "the grid is full, so nothing can change: refill it with --clear, or with --keep FILE"
+        )
     finishing: AbstractContextManager[None] = nullcontext()
     # A plain fill imports none of the optimiser, because start-up is much of its time.
     if goal:
@@ -75,4 +80,9 @@ def command(
             why = "time ran out"
         note(f"found {len(result.fills)} of {n} fills: {why}")
     with finishing:
-        output.finish(result, inputs.puzzle, several=n is not None, theme=problem.requirements.theme_words)
+        rules = problem.requirements
+        extra = warn_of_dupes(result, problem.words, rules, problem.frame.grid)
+        result, place = inputs.hiding.shown(result, rules, output)
+        output.finish(
+            result, inputs.puzzle, several=n is not None, theme=rules.theme_words, extra=extra | place
+        )

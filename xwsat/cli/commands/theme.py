@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from xwsat.cli.anytime import Anytime, verdict
-from xwsat.cli.inputs import Inputs, Lexicon, Theming, lexicon_options, theme_rule_options
+from xwsat.cli.dupes import warn_of_dupes
+from xwsat.cli.inputs import Inputs, Lexicon, Theming, lexicon_options, some_of, theme_rule_options
+from xwsat.cli.message import Hiding, message_options
 from xwsat.cli.output import Output, note, output_options, print_json
 from xwsat.cli.solving import settings_options, watch_option
 from xwsat.errors import InputError, warn
@@ -32,6 +34,7 @@ CHOOSING_SECONDS = 100  # the time limit when there are several grids, unless on
 )
 @click.option("--rank", is_flag=True, help="Print the grids' ranking, and search none.")
 @theme_rule_options
+@message_options
 @settings_options
 @watch_option
 @output_options
@@ -44,6 +47,7 @@ def command(
     top: int | None,
     rank: bool,
     theming: Theming,
+    hiding: Hiding,
     settings: Settings,
     watch: Watch,
     output: Output,
@@ -60,7 +64,7 @@ def command(
         raise InputError("--style chooses among the built-in grids, so it does not go with --grid")
     if rank and output.path:
         raise InputError("--rank fills no grid, so there is nothing for -o to write")
-    rules = replace(theming, theme=theme).requirements(lexicon)
+    rules = hiding.requirements(replace(theming, theme=theme).requirements(lexicon), lexicon.keep_letters)
     puzzles = (
         _read_grids(sources, Inputs(grid="", named=lexicon, block=block)) if sources else _library(style)
     )
@@ -101,7 +105,9 @@ def command(
         lacking = "has room for the theme words that are required" if ranked[0].bound < 0 else "can be filled"
         result = replace(result, reason=f"no grid {lacking}")
     with run.finishing(result):
-        output.finish(result, puzzles.get(result.name or ""), theme=rules.theme_words, extra=extra)
+        extra |= warn_of_dupes(result, words, rules, grids.get(result.name or ""))
+        result, place = hiding.shown(result, rules, output)
+        output.finish(result, puzzles.get(result.name or ""), theme=rules.theme_words, extra=extra | place)
 
 
 def _library(style: str | None) -> dict[str, Puzzle]:
@@ -154,10 +160,7 @@ def _placed(result: ThemeResult, rules: Requirements) -> frozenset[str]:
 
 
 def _listed(rules: Requirements, words: set[str] | frozenset[str]) -> str:
-    listed = [each.word for each in rules.theme if each.word in words]
-    return (", ".join(listed[:40]) or "none") + (
-        f" and {len(listed) - 40:,} more" if len(listed) > 40 else ""
-    )
+    return some_of([each.word for each in rules.theme if each.word in words], 40) or "none"
 
 
 def _figures(result: ThemeResult, rules: Requirements) -> str:

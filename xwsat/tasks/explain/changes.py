@@ -8,6 +8,7 @@ import numpy as np
 
 from xwsat.compiler.origins import describe as describe_origin
 from xwsat.model.constraints import Origin
+from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position, describe
 from xwsat.puzzle.problem import Problem
@@ -94,6 +95,11 @@ def _loosenings(problem: Problem, origin: Origin) -> Iterator[Change]:
             yield replace(_unban(now.banned), fitted=lambda fill: _unban(_used(problem, fill, now.banned)))
         case "no repeats":
             yield replace(_allow_repeats(()), fitted=lambda fill: _allow_repeats(_repeated(fill)))
+        case "no dupes":
+            allow = _setting("rule", "allow", "a dupe", no_dupes=False)
+            yield replace(allow, fitted=lambda fill: replace(allow, what=_dupes_in(problem, fill)))
+        case "message":
+            yield giving_up(lambda _: {"message": ""})
         case "max below":
             for score, most in now.max_below:
                 if subject == f"{score:g}:{most}":
@@ -165,6 +171,12 @@ def _used(problem: Problem, fill: Fill, banned: frozenset[str]) -> Collection[st
 def _allow_repeats(words: Sequence[str]) -> Change:
     what = f"a repeat (of {listed(words)})" if words else "a repeat"
     return _setting("repeat", "allow", what, allow_repeats=True)
+
+
+def _dupes_in(problem: Problem, fill: Fill) -> str:
+    found = dupes(fill.grid, problem.words, problem.requirements, problem.frame.grid)
+    pairs = [f"{each.first.word} with {each.second.word}" for each in found]
+    return f"a dupe ({listed(pairs)})" if pairs else "a dupe"
 
 
 def _repeated(fill: Fill) -> list[str]:

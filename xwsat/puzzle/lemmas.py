@@ -1,0 +1,103 @@
+"""simplemma's dictionary of a language, folded as the grid's words are.
+
+Importing simplemma and loading a dictionary take longer than an easy fill. So the folded dictionary is kept
+on disk as sorted lines, which are searched in place.
+"""
+
+import hashlib
+import importlib.util
+import os
+import unicodedata
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from xwsat import __version__, files
+from xwsat.errors import InputError
+from xwsat.puzzle.language import WITH_LEMMAS, language_of
+from xwsat.puzzle.letters import fold_lines
+
+FORMAT = 1  # raise it with any change to what is cached: the dictionary's lines, or the stems of a word
+
+
+class Lemmas:
+    """For a folded word: its lemmas, parted by spaces; "" if it is its own; None if it is unknown."""
+
+    def __init__(self, keep_letters: str) -> None:
+        self._keep_letters = keep_letters
+
+    def get(self, word: str) -> str | None:
+        lines, wanted = self._lines, f"{word}\t".encode()
+        low, high = 0, len(lines)
+        while low < high:
+            start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
+            stop = lines.index(b"\n", start)
+            if lines.startswith(wanted, start):
+                return lines[start + len(wanted) : stop].decode()
+            low, high = (stop + 1, high) if lines[start:stop] < wanted else (low, start)
+        return None
+
+    @cached_property
+    def table(self) -> dict[str, str]:
+        """Slow to make, and faster than `get` for a whole list."""
+        fields = self._lines.decode().replace("\n", "\t").split("\t")
+        return dict(zip(fields[::2], fields[1::2], strict=False))
+
+    @cached_property
+    def _lines(self) -> bytes:
+        if language_of(self._keep_letters) not in WITH_LEMMAS:
+            return b""
+        return self.cached(b"", self._folded)
+
+    def _folded(self) -> bytes:
+        from simplemma.strategies import DefaultDictionaryFactory
+
+        dictionary = DefaultDictionaryFactory().get_dictionary(language_of(self._keep_letters))
+        written = [form for form in dictionary if form.isalpha()]
+        forms = fold_lines(written, self._keep_letters)
+        lemmas = fold_lines(list(map(dictionary.get, written, written)), self._keep_letters)
+        # SAW is a form of SEE, and also the lemma of SAWS.
+        found = dict.fromkeys(lemmas, "")
+        for form, lemma in zip(forms, lemmas, strict=True):
+            if (known := found.get(form)) is None:
+                found[form] = lemma
+            elif lemma != form and lemma not in known.split():
+                found[form] = f"{known or form} {lemma}"
+        return "".join(sorted([f"{form}\t{text}\n" for form, text in found.items()])).encode()
+
+    def cached(self, inputs: bytes, make: Callable[[], bytes]) -> bytes:
+        """What `make` gives, which the dictionary and `inputs` decide. A fault here costs only time.
+
+        The entries lie among the parsed word lists, and are evicted with them.
+        """
+        if not (folder := files.cache_folder()):
+            return make()
+        key = ascii((FORMAT, __version__, unicodedata.unidata_version, self._keep_letters, _installation()))
+        entry = folder / "words" / hashlib.sha256(key.encode() + inputs).hexdigest()
+        with suppress(OSError), entry.open("rb") as file:
+            if (checksum := file.read(4)) == _checksum(data := file.read(), entry):
+                with suppress(OSError):
+                    os.utime(entry)
+                return data
+        checksum = _checksum(data := make(), entry)
+        with suppress(OSError, InputError):
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            files.write_bytes(entry, checksum + data)
+        return data
+
+
+def _checksum(data: bytes, entry: Path) -> bytes:
+    return zlib.crc32(data, zlib.crc32(entry.name.encode())).to_bytes(4)
+
+
+def _installation() -> object:
+    """Tells one release of simplemma from another, without importing it."""
+    spec = importlib.util.find_spec("simplemma")
+    return spec and spec.origin and (spec.origin, Path(spec.origin).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def lemmas_for(keep_letters: str) -> Lemmas:
+    return Lemmas(keep_letters)
