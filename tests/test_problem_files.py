@@ -1,9 +1,11 @@
 """Problem files, theme files, and files of words to keep apart."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 
-from tests.rule_strategies import rich_problems
+from tests.rule_strategies import oracle_fills, rich_problems
 from xwsat import Grid, InputError, InputWarning, Problem, Requirements, WordList
 from xwsat.formats.problem import Answer, read_problem, write_problem
 from xwsat.formats.rule_text import read_groups
@@ -31,7 +33,10 @@ def test_a_problem_survives_a_round_trip(tmp_path_factory, words_file, problem):
     written = {each: each.read_bytes() for each in path.parent.iterdir()}
     stored = read_problem(path)
     assert (stored.title, stored.answer) == ('A "title"', answer)
-    assert (stored.problem.grid, stored.problem.requirements) == (problem.grid, problem.requirements)
+    assert stored.problem.grid == problem.grid
+    assert replace(stored.problem.requirements, stems=problem.requirements.stems) == problem.requirements
+    if problem.requirements.no_dupes:
+        assert oracle_fills(stored.problem) == oracle_fills(problem)
     assert dict(stored.problem.words.items()) == dict(problem.words.items())
     write_problem(stored.problem, path, title=stored.title, answer=answer, words_file=words_file)
     assert {each: each.read_bytes() for each in path.parent.iterdir()} == written

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import tomllib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -86,13 +85,13 @@ class ProblemFile:
 
 def read_problem(path: files.PathLike, *, keep_letters: str = "", language: str | None = None) -> ProblemFile:
     """`keep_letters` are kept as well as those that the file names, and `language` overrides the file's."""
-    text = files.decode(files.read_bytes(path, MAX_BYTES), path)
+    keys = files.read_toml(path, MAX_BYTES)
     try:
-        return _read(Section(tomllib.loads(text)), Path(path), folding(keep_letters, language), language)
-    except (InputError, tomllib.TOMLDecodeError) as error:
+        return _read(Section(keys), Path(path), folding(keep_letters, language), language)
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (RecursionError, ValueError, OverflowError):
-        raise InputError(f"{path}: a value is too large, or nested too deeply") from None
+    except (ValueError, OverflowError):
+        raise InputError(f"{path}: a value is too large") from None
 
 
 def _read(top: Section, path: Path, keep_letters: str, language: str | None) -> ProblemFile:

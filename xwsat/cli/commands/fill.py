@@ -41,9 +41,7 @@ def command(
         raise InputError("--differ is about several fills: say how many with -n")
     problem = inputs.problem
     if all(cell.block or cell.letters for _, cell in problem.grid.cells()):
-        note(
-            "the grid is full, so nothing can change: refill it with --clear, or with --keep FILE"
-        )
+        note("the grid is full, so nothing can change: refill it with --clear, or with --keep FILE")
     finishing: AbstractContextManager[None] = nullcontext()
     # A plain fill imports none of the optimiser, because start-up is much of its time.
     if goal:
