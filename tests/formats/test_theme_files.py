@@ -7,6 +7,7 @@ import pytest
 from xwsat import InputError, InputWarning, ThemeWord
 from xwsat.formats.rule_text import read_groups
 from xwsat.formats.theme import parse_theme, read_theme
+from xwsat.puzzle.letters import fold
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -65,3 +66,35 @@ def test_a_cell_with_a_line_break_is_not_read_as_two_rows(tmp_path, text):
         with pytest.raises(InputError, match="t:2: a quote is not closed"), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             read(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "said"),
+    [
+        ("otter;2\nmole;3\nTotal;5\n", "OTTER MOLE", "the sum of the others"),
+        ("word,weight\notter,2\nmole,3\nSum,5\n", "OTTER MOLE", "the sum of the others"),
+        ("otter A river mammal.\n!mole It digs tunnels.\nvole;2\n", "OTTER MOLE VOLE", "and its clue"),
+        (
+            "otter - a river mammal\nsea lion - a big seal\nmole - a digger\n",
+            "OTTER SEALION MOLE",
+            "its clue",
+        ),
+    ],
+)
+def test_totals_and_clues_are_no_theme_words(text, words, said):
+    with pytest.warns(InputWarning, match=said):
+        assert [each.word for each in parse_theme(text, "t")] == words.split()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "otter;2\nmole;3\ntotal;4\n",
+        "Gone with the Wind\nStar Wars: A New Hope\nI, Robot\nET the Extra-Terrestrial\n",
+    ],
+)
+def test_a_theme_of_titles_or_with_the_word_total_is_read_whole(text):
+    assert [each.word for each in parse_theme(text, "t")] == [
+        fold(line.split(";")[0]) for line in text.splitlines()
+    ]

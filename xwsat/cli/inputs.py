@@ -71,7 +71,7 @@ class Inputs:
             return self.named
         from xwsat.formats.problem import read_problem
 
-        stored = read_problem(self.grid, keep_letters=self.named.keep_letters)
+        stored = read_problem(self.grid, keep_letters=self.named.keep_letters, language=self.named.language)
         return replace(self.named, stored=stored, keep_letters=stored.keep_letters)
 
     @cached_property

@@ -36,6 +36,8 @@ class Lexicon:
     min_score: float | None = None
     ban: tuple[str, ...] = ()
     allow_repeats: bool = False
+    no_dupes: bool = False
+    allow_dupes: bool = False
     ban_files: tuple[str, ...] = ()
     max_below: tuple[str, ...] = ()
     max_shared: int | None = None
@@ -84,6 +86,8 @@ class Lexicon:
             min_score=base.min_score if self.min_score is None else self.min_score,
             banned=base.banned.union(map(self.fold, self.ban), listed),
             allow_repeats=base.allow_repeats or self.allow_repeats,
+            no_dupes=self.no_dupes or (base.no_dupes and not self.allow_dupes),
+            allow_dupes=self.allow_dupes or (base.allow_dupes and not self.no_dupes),
             max_below=tuple(dict([*base.max_below, *map(_limit, self.max_below)]).items()),
             max_shared=self.max_shared or base.max_shared,
             apart=(*base.apart, *groups),
@@ -132,6 +136,8 @@ WORD_OPTIONS = (
     Option(["--ban"], multiple=True, metavar="WORD", help="Do not use this word. Repeatable."),
     Option(["--ban-file", "ban_files"], multiple=True, metavar="FILE", help="Use no word of this list."),
     Option(["--allow-repeats"], is_flag=True, help="Let an entry appear twice."),
+    Option(["--no-dupes"], is_flag=True, help="No two entries are forms of one word, or hold one."),
+    Option(["--allow-dupes"], is_flag=True, help="Do not even try to avoid such dupes."),
     Option(["--max-shared"], type=IntRange(1), metavar="N", help="No two entries share a longer run."),
     Option(
         ["--apart", "apart_files"], multiple=True, metavar="FILE", help="Use one word of each line at most."

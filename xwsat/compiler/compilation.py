@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,6 @@ from xwsat.model.model import Model
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.wordlist import WordList, Words
-
-# Looking a word up costs about as much as listing this many.
-_LOOKUP_COST = 100
 
 
 class Part(NamedTuple):
@@ -92,19 +89,8 @@ class Compilation:
 
     def rows_of(self, wanted: Collection[str]) -> Callable[[Words], Ints]:
         """The rows that the `wanted` words have among the list's words of one length."""
-        by_length: dict[int, set[str]] = {}
-        for word in wanted:
-            by_length.setdefault(len(word), set()).add(word)
-
-        @cache
-        def rows(words: Words) -> Ints:
-            length = words.rows.shape[1]
-            group = by_length.get(length, set())
-            if len(group) * _LOOKUP_COST > len(words.rows):
-                return np.flatnonzero([word in group for word, _ in self.words.items(length)])
-            return np.array(sorted(row for row in map(self.words.find, group) if row is not None), np.intp)
-
-        return rows
+        found, none = self.words.find_all(wanted), np.zeros(0, np.intp)
+        return lambda words: found.get(words.rows.shape[1], none)
 
     def having(self, words: Collection[str]) -> Callable[[OpenSlot], Literal]:
         """`takes`, for asking of many slots."""
@@ -118,11 +104,17 @@ class Compilation:
         """For each open slot that could take the word, that it does."""
         if (row := self.words.find(word)) is None:
             return []
-        takers = []
+        return [Literal(variable, firsts + row) for variable, firsts in self._firsts.get(len(word), ())]
+
+    @cached_property
+    def _firsts(self) -> dict[int, list[tuple[int, Ints]]]:
+        """By length: each open slot's row variable, and the rows at which its words of that length start."""
+        found: dict[int, list[tuple[int, Ints]]] = {}
         for slot in self.slots:
-            if rows := [part.first + row for part in slot.parts if part.words.rows.shape[1] == len(word)]:
-                takers.append(Literal.of(slot.table.row, rows))
-        return takers
+            for length in {part.words.rows.shape[1] for part in slot.parts}:
+                firsts = [part.first for part in slot.parts if part.words.rows.shape[1] == length]
+                found.setdefault(length, []).append((slot.table.row, np.array(firsts, np.intp)))
+        return found
 
     def forbid(
         self,

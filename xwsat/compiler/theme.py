@@ -14,7 +14,9 @@ from xwsat.puzzle.wordlist import DEFAULT_SCORE, WordList, Words
 
 def with_theme_words(problem: Problem) -> WordList:
     """The problem's list, and with the default score the theme words that it lacks."""
-    new = {each.word: DEFAULT_SCORE for each in problem.requirements.theme if each.word not in problem.words}
+    theme, words = problem.requirements.theme_words, problem.words
+    listed = {words.word(length, row) for length, rows in words.find_all(theme).items() for row in rows}
+    new = dict.fromkeys(sorted(theme - listed), DEFAULT_SCORE)
     return problem.words.with_words(new) if new else problem.words
 
 

@@ -77,8 +77,11 @@ class ProblemFile:
         if self.version == 1 and (paths or not inline):
             paths = first_edition(paths)
         sources = read_sources(paths, charset) if paths or not inline else []
+        # The file's answer may be on record, so no line of its own lists is taken for a spreadsheet's total.
+        for index in range(len(self.word_lists)):
+            sources[index] = sources[index]._replace(exact=True)
         if self.inline_words and inline:
-            own = Source(f"{self.source}: words", self.inline_words.encode(), "utf-8")
+            own = Source(f"{self.source}: words", self.inline_words.encode(), "utf-8", exact=True)
             sources.insert(len(self.word_lists), own)
         return words_of(sources, self.keep_letters)
 

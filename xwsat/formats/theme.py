@@ -8,12 +8,14 @@ from xwsat import files
 from xwsat.errors import InputError, warn
 from xwsat.formats.doubts import run_together
 from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title
+from xwsat.formats.word_list import glosses, hunspell
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
 from xwsat.puzzle.requirements import merged as merged
 from xwsat.puzzle.written import word_of
 
-_HEAD_LINES = 4
+_HEAD_LINES, _SAMPLE_LINES = 4, 200
+_WEIGHTED = r"[;,\t|]\s*(\d+|required|!)\s*([;,\t|]|$)"
 _NUMBER = r"[-+]?\d[\d.,]*"
 _TITLES = {
     "word": r"(theme|word|entry|entries|answer|phrase)[ _a-z]*",
@@ -54,6 +56,8 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
     weighted: dict[str, int] = {}
     skipped, bare = [], []
     header, lines = _below_header(path, numbered_lines(text))
+    if not header:
+        lines = _without_clues(path, text, lines)
     for number, line in lines:
         try:
             fields = header.fields(line) if header else _fields(COMMENT.sub("", line), keep_letters)
@@ -66,6 +70,8 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
                 skipped.append(f"line {number} {written[:40]!r}")
         except InputError as error:
             raise InputError(f"{path}:{number}: {error}") from None
+    if len(theme) > 2 and _is_total(theme, weighted):
+        warn(f"{path}: skipped the last row, {theme.pop().word}, whose weight is the sum of the others")
     if not header and (found := run_together(bare)):
         warn(f"{path}:{lines[found[0]][0]}: {found[1]}")
     if skipped:
@@ -77,6 +83,32 @@ def parse_theme(text: str, path: files.PathLike, keep_letters: str = "") -> tupl
     if not theme:
         raise InputError(f"{path}: holds no theme words")
     return merged(ThemeWord(each.word, weighted.get(each.word, 1), each.required) for each in theme)
+
+
+def _is_total(theme: list[ThemeWord], weighted: dict[str, int]) -> bool:
+    """TOTAL is a word too, so the number must bear the label out."""
+    *others, last = theme
+    if last.required or weighted.get(last.word) != sum(weighted.get(each.word, 1) for each in others):
+        return False
+    from xwsat.formats.word_list.outliers import SUM_LABEL
+
+    return bool(SUM_LABEL.fullmatch(last.word))
+
+
+def _without_clues(path: files.PathLike, text: str, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Only the first part of each line, if most are a word and then prose."""
+    sample = [line.removeprefix("!") for _, line in lines[:_SAMPLE_LINES]]
+    if hunspell.is_dictionary(text, sample, len(lines)):
+        raise InputError(f"{path}: a Hunspell dictionary is read as WORDS, and not as a theme")
+    if not (cut := glosses.find_cut(sample)):
+        return lines
+    words = [
+        (number, cut(COMMENT.sub("", line))[0] if not re.search(_WEIGHTED, line) else line)
+        for number, line in lines
+    ]
+    if changed := next((new for new, old in zip(words, lines, strict=True) if new != old), None):
+        warn(f"{path}:{changed[0]}: read as the word {changed[1][:40]!r} and its clue; so are such lines")
+    return words
 
 
 def _below_header(

@@ -89,13 +89,15 @@ class Problem:
             for start, stop in self.frame.spans(slot) if self.region.issuperset(cells) else ():
                 shape = tuple(each for at in cells[start:stop] for each in allowed(self.frame.grid[at]))
                 shapes.setdefault(len(shape), set()).add(shape)
-        # One expression for each length, because a theme can have thousands of words.
+        # A theme can have thousands of words, and be tried in hundreds of grids.
+        anything = {length for length, group in shapes.items() if ("",) * length in group}
         fits = {
             length: re.compile("|".join("".join(map(_one_of, shape)) for shape in group)).fullmatch
             for length, group in shapes.items()
+            if length not in anything
         }
-        words = (each.word for each in self.requirements.theme)
-        return [word for word in words if len(word) not in fits or not fits[len(word)](word)]
+        doubtful = [each.word for each in self.requirements.theme if len(each.word) not in anything]
+        return [word for word in doubtful if len(word) not in fits or not fits[len(word)](word)]
 
 
 def _one_of(letters: str) -> str:

@@ -18,7 +18,7 @@ from xwsat.puzzle.wordlist import WordList
 # Letters with no breaks are read in the cheapest way. A part costs by its length, since short ones turn up by
 # chance, and a reading that costs too much for its letters is taken to be a name.
 LONGEST_PART = 16
-COSTS = {2: 1.3, 3: 1.2, 4: 1.1, 5: 1.0}
+COSTS = {2: 1.2, 3: 1.2, 4: 1.1, 5: 1.0}
 SMALL_COSTS = {1: 0.8, 2: 0.7, 3: 0.75}
 PLURAL_COST = 0.25  # of a break after an S: OIL SLICK is likelier than OILS LICK
 COST_PER_LETTER, SLACK = 0.3, 0.95
