@@ -16,15 +16,19 @@ def state(compilation: Compilation) -> None:
         _no_stray_letters(compilation)
 
 
+def cell_origin(position: Position) -> Origin:
+    return Origin("cell", f"r{position[0] + 1}c{position[1] + 1}")
+
+
 def new_letters(compilation: Compilation, position: Position) -> tuple[int, ...]:
     model, alphabet = compilation.model, compilation.words.alphabet
-    cell, name = compilation.problem.frame.grid[position], f"r{position[0] + 1}c{position[1] + 1}"
+    cell, name = compilation.problem.frame.grid[position], cell_origin(position).subject
     variables = []
     for letters in allowed(cell):
         variables.append(variable := model.variable(len(alphabet), name))
         if letters:
             codes = map(alphabet.index, letters + NO_LETTER * cell.optional)
-            model.require(Literal.of(variable, codes), Origin("cell", name))
+            model.require(Literal.of(variable, codes), cell_origin(position))
         if NO_LETTER in alphabet and not cell.optional:
             model.require(~Literal.of(variable, [alphabet.index(NO_LETTER)]), SHAPE)
     return tuple(variables)

@@ -1,5 +1,6 @@
 """Where a hidden message can lie: in successive white cells of a path, from any start and either way."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -78,3 +79,18 @@ def marked(filled: Grid, cells: list[Position], mark: str) -> Grid:
     if mark == "circles":
         return filled.with_cells({at: replace(filled[at], circled=True) for at in cells})
     return filled.with_cells({at: replace(filled[at], shade=SHADE) for at in cells})
+
+
+def strain(grid: Grid, message: str, along: str) -> float:
+    """For choosing among grids: how many letters the message must put in slots that have two already."""
+    if not message:
+        return 0
+    slots_at: dict[Position, list[int]] = {}
+    for index, slot in enumerate(grid.slots):
+        for at in slot.cells:
+            slots_at.setdefault(at, []).append(index)
+    loads = (
+        Counter(slot for at in cells for slot in slots_at.get(at, ()))
+        for cells in placings(grid, message, along)
+    )
+    return min((sum(max(letters - 2, 0) for letters in load.values()) for load in loads), default=math.inf)
