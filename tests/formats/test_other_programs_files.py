@@ -29,10 +29,8 @@ def test_puz():
     assert read_puz(title="\x93Hi\x94 \x97").title == "“Hi” —"
     assert read_puz(clues=list("abcd")).clues == {"1A": "a", "1D": "b", "2D": "c", "3A": "d"}
     assert rows(read_puz(solution_state=puz.SolutionState.NotProvided)) == "../.."
-    with pytest.raises(InputError, match="locked"):
-        read_puz(solution_state=puz.SolutionState.Locked)
-    with pytest.raises(InputError, match="3 clues, but the grid has 4 slots"):
-        read_puz(clues=list("abc"))
+    with pytest.warns(InputWarning, match="3 of them, for 4 slots"):
+        assert read_puz(clues=list("abc")) == Puzzle(clued("AT/NO").grid, notes="Clues:\na\nb\nc")
     with pytest.raises(InputError, match="damaged"):
         read_puz(extensions={b"GRBS": b"\5\0\0\0"})
 
@@ -42,8 +40,8 @@ def test_across_lite_text():
     text += "<ACROSS>\n\tPet\n<DOWN>\n\tUntil\n"
     puzzle = parse_puzzle(text.encode(), "p.txt")
     assert (rows(puzzle), puzzle.title, puzzle.clues) == ("CAT/##O", "Hi", {"1A": "Pet", "2D": "Until"})
-    with pytest.raises(InputError, match="<DOWN> has 2 clues"):
-        parse_puzzle(f"{text}\tMore\n".encode(), "p.txt")
+    with pytest.warns(InputWarning, match="2 of them, for 1 slots.*'Until', 'More'"):
+        assert parse_puzzle(f"{text}\tMore\n".encode(), "p.txt").clues == {"1A": "Pet"}
 
 
 def read_ipuz(**keys):
@@ -65,7 +63,7 @@ def test_ipuz():
     )
     assert (rows(puzzle), puzzle.clues) == ("AT=/NO", {"2A": "1 < 2 & R&D (2)"})
     assert puzzle.grid[0, 1].shade
-    with pytest.warns(InputWarning, match="not kept: bold, italics and other markup, editor"):
+    with pytest.warns(InputWarning, match="not kept: bold, italics and other markup .the title.; editor"):
         assert read_ipuz(title="<i>Hi</i>", editor="E").title == "Hi"
 
 
@@ -95,10 +93,6 @@ def test_a_linked_entry_keeps_its_clue():
         ({"puzzle": [[1, 2]]}, "puzzle does not have"),
         ({"puzzle": [[1, 2], [0, 0]]}, "across from row 2, column 1 is not an entry"),
         ({"puzzle": [[1, 2], [3, "#"]]}, "block at row 2, column 2 has a letter"),
-        ({"solution": [[["A", "B"], "T"], ["N", "O"]]}, "several solutions"),
-        ({"clues": {"Across": [[2, "c"]]}}, "2-Across, but the grid has no such slot"),
-        ({"clues": {"Across": [[1, "c"], [1, "d"]]}}, "1-Across has two clues"),
-        ({"clues": {"Diagonal": [[1, "c"]]}}, "neither across nor down"),
         ({"clues": {"Down": [{"number": 1, "cells": [[1, 1], [2, 2]]}]}}, "not a straight run"),
     ],
 )
@@ -162,7 +156,7 @@ def read_xd(text, **options):
 def test_xd_without_headings():
     puzzle = read_xd(
         "Title: Hi\nRebus: 1=CAT\nSpecial: circle\n\n\n  1s#\n  _O.\n\n\n"
-        "A1. Pets ~ CATS\n\nD2. Thus\\far ~ SO\n\n\nA note"
+        "A1. Pets ~ CATS\n\nD2. Thus{\\\\}far ~ SO\n\n\nA note"
     )
     assert (rows(puzzle), puzzle.title, puzzle.notes) == ("(CAT)S#/~O.", "Hi", "A note")
     assert puzzle.clues == {"1A": "Pets", "2D": "Thus\nfar"}
@@ -193,7 +187,6 @@ def test_xd_markup_and_a_slip_in_an_answer_are_reported():
         ("## Grid\nAT\nN", "p.xd:3: each row"),
         ("## Grid\nAT\n## Clues\nwhat", "p.xd:4: a clue is written"),
         ("## Grid\nATNO\n## Clues\nA1. c ~ AT", "do not follow the grid's slots"),
-        ("## Grid\nAT\n## Clues\nX1. c ~ AT", "neither across nor down"),
         ("## Grid\nAT\n## Design\n<style></style>\n.Q", "no style 'Q'"),
         ("## Grid\nAT\n<!-- x\nNO", "p.xd:3: this comment is never closed"),
     ],

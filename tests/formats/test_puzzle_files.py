@@ -13,22 +13,44 @@ from dataclasses import replace
 import ipuz
 import puz
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.puzzles import AWKWARD, FANCY, PLAIN, clued
 from xwsat import InputError, InputWarning, Puzzle, parse_grid
 from xwsat.formats import check_writable, parse_puzzle, render_puzzle
 from xwsat.formats.grid_text import grid_rows
 
-pytestmark = pytest.mark.filterwarnings("error::xwsat.InputWarning")
+pytestmark = pytest.mark.filterwarnings("error::xwsat.InputWarning", "ignore:.puz is written as version 2")
+
 
 FULL = [".ipuz", ".jpz", ".xd"]
+ALL = [".puz", *FULL, ".cfp", ".exolve"]
+SYNTAX = [
+    *"#[]{}()*.,/&<>~`\\ a5",
+    *(
+        "(3)",
+        "(2 words)",
+        "(?)*",
+        "[]",
+        "and 5",
+        "&amp;",
+        "<i>",
+        "~{",
+        "exolve-end",
+        "Hint:",
+        "d ",
+        "Ã©",
+        "É’",
+    ),
+]
 
 
 def back(puzzle, extension, **options):
     return parse_puzzle(render_puzzle(puzzle, extension), f"p{extension}", **options)
 
 
-@pytest.mark.parametrize("extension", [".puz", *FULL])
+@pytest.mark.parametrize("extension", ALL)
 @pytest.mark.parametrize(
     "puzzle",
     [PLAIN, PLAIN.cleared(), clued("..../...."), clued("CA./.../..T"), clued("A"), clued("1(TWO)/3(FOUR)")],
@@ -38,12 +60,20 @@ def test_round_trip(puzzle, extension):
     assert parse_puzzle(render_puzzle(puzzle, extension), "stdin") == puzzle
 
 
+@pytest.mark.parametrize("extension", [".puz", ".ipuz", ".jpz", ".cfp", ".exolve"])
+@given(text=st.lists(st.sampled_from(SYNTAX), min_size=1, max_size=6).map("".join))
+def test_text_that_looks_like_a_formats_syntax_stays_text(extension, text):
+    text = " ".join(text.split()) or "x"
+    puzzle = replace(clued("AT/NO", title=text, notes=text), clues={"1A": text, "2D": f"{text} (2)"})
+    assert back(puzzle, extension) == puzzle
+
+
 @pytest.mark.parametrize("extension", FULL)
 def test_bars_voids_and_shading_survive(extension):
     assert back(FANCY, extension) == FANCY
 
 
-@pytest.mark.parametrize("extension", [".puz", *FULL])
+@pytest.mark.parametrize("extension", ALL)
 def test_a_letter_that_is_also_a_formats_mark_survives(extension):
     puzzle = Puzzle(parse_grid("(#)(.)(-)(_)(?):", keep_letters="#.-_?:"))
     assert back(puzzle, extension) == puzzle
@@ -86,7 +116,7 @@ def test_what_grid_text_cannot_hold_is_named(extension):
     ]
 
 
-@pytest.mark.parametrize("extension", [".puz", *FULL])
+@pytest.mark.parametrize("extension", ALL)
 def test_choices_and_control_characters_are_named(extension):
     with pytest.warns(InputWarning, match="letter choices, optional blocks, control characters"):
         assert back(clued("[AB][.#]", title="a\0\x1b\ud800b"), extension) == clued("..", title="ab")
@@ -181,7 +211,7 @@ def mutated_json(data, rng):
 
 @pytest.mark.parametrize(
     ("extension", "mutate"),
-    [*((each, mutated) for each in (".txt", ".csv", ".puz", *FULL)), (".ipuz", mutated_json)],
+    [*((each, mutated) for each in (".txt", ".csv", *ALL)), (".ipuz", mutated_json)],
 )
 def test_a_damaged_file_is_read_or_refused(extension, mutate, rounds=300):
     rng, refused = random.Random(extension), 0
@@ -196,7 +226,7 @@ def test_a_damaged_file_is_read_or_refused(extension, mutate, rounds=300):
                 refused += 1
             else:
                 with suppress(InputError):
-                    render_puzzle(puzzle, rng.choice([".txt", ".puz", *FULL]))
+                    render_puzzle(puzzle, rng.choice([".txt", *ALL]))
     assert refused
 
 
@@ -229,7 +259,7 @@ def test_typed_entries_keep_their_clues_when_others_overhang(run):
     assert clues == {"AT": "Near", "NOD": None, "AN": None, "TO": None}
 
 
-@pytest.mark.parametrize("extension", [".puz", *FULL])
+@pytest.mark.parametrize("extension", ALL)
 def test_a_charset_meant_for_a_list_leaves_a_puzzle_file_alone(extension):
     puzzle = replace(PLAIN, title="Café")
     assert back(puzzle, extension, charset="cp1252") == puzzle

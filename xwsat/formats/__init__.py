@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from xwsat import files
+from xwsat import files, values
 from xwsat.errors import InputError, warn
 from xwsat.formats.reading import Reading
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.language import folding
 from xwsat.puzzle.puzzle import Puzzle
 
 MAX_PUZZLE_BYTES = 16 << 20
@@ -26,15 +27,19 @@ _PUZZLES = {
     ".ipuz": "ipuz",
     ".jpz": "jpz",
     ".xd": "xd",
+    ".cfp": "cfp",
+    ".exolve": "exolve",
 }
 _PICTURES = {".svg": "pictures.svg", ".png": "pictures.png", ".pdf": "pictures.pdf"}
 _WRITERS = _PUZZLES | _PICTURES | {".html": "page"}
 WRITABLE = tuple(_WRITERS)
 
 # How each format starts, for stdin and for names that do not say.
+_PROLOGUE = rb"(?s)(?>\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>))*+\s*"
 _SIGNATURES = {
-    "across_lite": rb"(?s)..ACROSS&DOWN\0|\s*<ACROSS PUZZLE",
-    "jpz": rb"PK\x03\x04|\s*<(\?xml|crossword-compiler)",
+    "across_lite": rb"(?s)..ACROSS&DOWN\0|(?i:\s*<ACROSS PUZZLE)",
+    "cfp": _PROLOGUE + rb"<CROSSFIRE",
+    "jpz": _PROLOGUE + rb"<(\w+:)?(crossword|rectangular-puzzle)|PK\x03\x04|\s*<\?xml(?!.*<html)",
     "ipuz": rb'\s*(ipuz\()?\s*\{\s*"',
     "xd": rb"(?i)\s*## (metadata|grid)\s",
 }
@@ -47,12 +52,15 @@ def read_puzzle(
     charset: str = "utf-8",
     keep_letters: str = "",
     verbatim: bool = False,
+    key: int | str | None = None,
+    language: str | None = None,
 ) -> Puzzle:
     """The puzzle in a file. `-` reads stdin, and `5x7` stands for an open grid of 5 rows.
 
     Letters fold as those of a word list do, unless `verbatim` keeps a puzzle file's as they are.
+    `key` unlocks a .puz; without it, a locked one has no letters.
     """
-    name = os.fspath(path)
+    name, keep_letters = os.fspath(path), folding(keep_letters, language)
     if size := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", name):
         return Puzzle(Grid.open(int(size[1]), int(size[2])))
     if name.lower().endswith(".toml"):
@@ -63,7 +71,7 @@ def read_puzzle(
     data = files.read_bytes(path, MAX_PUZZLE_BYTES)
     name = "stdin" if name == "-" else name
     return parse_puzzle(
-        data, name, block=block, charset=charset, keep_letters=keep_letters, verbatim=verbatim
+        data, name, block=block, charset=charset, keep_letters=keep_letters, verbatim=verbatim, key=key
     )
 
 
@@ -75,22 +83,32 @@ def parse_puzzle(
     charset: str = "utf-8",
     keep_letters: str = "",
     verbatim: bool = False,
+    key: int | str | None = None,
 ) -> Puzzle:
     """The puzzle in a file's content. `name` gives the format and heads messages; no file is opened."""
     extension = Path(name).suffix.lower()
     if len(data) > MAX_PUZZLE_BYTES:
         raise InputError(f"{name}: larger than the limit of {MAX_PUZZLE_BYTES:,} bytes")
-    if extension in _WRITERS and extension not in _PUZZLES:
+    if extension in _PICTURES:
         raise InputError(f"{name}: {extension} files are written but not read")
     if extension == ".toml":
         raise InputError(f"{name}: a problem file names other files, so it is read only from its path")
     module = _PUZZLES.get(extension, "text")
     if module in ("text", "sheet"):
-        start = data[:200].removeprefix(b"\xef\xbb\xbf")
-        module = next((each for each, sign in _SIGNATURES.items() if re.match(sign, start)), "text")
-    reading = Reading(name, block, charset, keep_letters, verbatim)
+        module = _recognised(data) or ("jpz" if extension == ".xml" else "text")
+    if extension in (".html", ".htm") and module != "exolve":
+        raise InputError(
+            f"{name}: {extension} files are written but not read, unless they hold an Exolve puzzle"
+        )
+    reading = Reading(name, block, charset, keep_letters, verbatim, key)
     puzzle: Puzzle = import_module(f"xwsat.formats.{module}").parse(data, reading)
     return puzzle
+
+
+def _recognised(data: bytes) -> str | None:
+    start = data[:2000].removeprefix(b"\xef\xbb\xbf")
+    found = next((module for module, sign in _SIGNATURES.items() if re.match(sign, start)), None)
+    return found or ("exolve" if b"exolve-grid" in data else None)  # which a page may hold anywhere
 
 
 def check_writable(path: files.PathLike) -> None:
@@ -112,6 +130,7 @@ def check_writable(path: files.PathLike) -> None:
 
 def render_puzzle(puzzle: Puzzle, extension: str, solved: bool = True) -> bytes:
     """The content of a file with this extension. Pictures show letters only if `solved`."""
+    values.instance(puzzle, "writing a puzzle", Puzzle)
     extension = "." + extension.lower().removeprefix(".")
     if extension not in _WRITERS:
         raise InputError(f"unknown format {extension}: choose from {' '.join(WRITABLE)}")
@@ -137,7 +156,9 @@ def render_manuscript(puzzle: Puzzle, contact: Sequence[str] = ()) -> bytes:
     from xwsat.formats.pictures.manuscript import manuscript_pages
     from xwsat.formats.pictures.pdf import document
 
-    return document(manuscript_pages(puzzle, contact), puzzle)
+    lines = [contact] if isinstance(contact, str) else values.items(contact, "contact")
+    values.instance(puzzle, "a manuscript", Puzzle)
+    return document(manuscript_pages(puzzle, [values.text(line, "contact") for line in lines]), puzzle)
 
 
 def write_manuscript(puzzle: Puzzle, path: files.PathLike, contact: Sequence[str] = ()) -> None:

@@ -1,83 +1,133 @@
-"""Across Lite's `.puz`, and its text form for reading, through puzpy."""
+"""Across Lite's `.puz`, through puzpy."""
 
+import codecs
+import re
 import struct
+import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import puz
 
-from xwsat.errors import InputError
+from xwsat.errors import InputError, warn
+from xwsat.formats import across_text
+from xwsat.formats.across_text import BLOCKS, UNFILLED
+from xwsat.formats.clue_lists import Clue, set_aside
 from xwsat.formats.features import EDGES, UNDECIDED, without
-from xwsat.formats.reading import Reading
+from xwsat.formats.reading import DIAGRAMLESS, PLACEHOLDERS, PROGRESS, Reading, some
 from xwsat.puzzle.grid import BLOCK, Cell, Grid, Slot
 from xwsat.puzzle.puzzle import Puzzle
 
-_BLOCKS = ".:"  # a diagramless puzzle uses the colon
-_UNFILLED = "-? \0"
 _MAX_REBUSES = 255  # a cell's key is one byte, and 0 is none
 _MAX_SECTION = 0xFFFF
 _MAX_BYTES = 2 << 20  # puzpy sums each byte in Python, several times
+_HEADER = struct.Struct(puz.HEADER_FORMAT)
+# The bytes of the masked checksum that cover the header, and the solution.
+_OF_HEADER, _OF_SOLUTION = 0xFF_0000_00FF, 0xFF00_0000_FF00
 
 # Version 1 files are said to be Latin-1, but Windows programs put dashes and curly quotes in them.
-_WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+_WINDOWS = {code: text for code in range(0x80, 0xA0) if (text := bytes([code]).decode("cp1252", "ignore"))}
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
     if len(data) > _MAX_BYTES:
         raise reading.error(f"larger than the limit of {_MAX_BYTES:,} bytes for an Across Lite file")
-    binary = puz.ACROSSDOWN in data
-    if not binary and b"<ACROSS PUZZLE" not in data:
-        raise reading.error("not an Across Lite file")
-    text = "" if binary else reading.text(data).replace("<ACROSS PUZZLE V2>", "<ACROSS PUZZLE v2>")
+    if puz.ACROSSDOWN + b"\0" not in data:
+        if b"<ACROSS PUZZLE" not in data.upper():
+            raise reading.error("not an Across Lite file")
+        return across_text.parse(data, reading)
     try:
-        file = puz.load(data) if binary else puz.load_text(text)
+        file = _load(data, reading)
         rebuses = {at: file.rebus().get_rebus_solution(at) for at in file.rebus().get_rebus_squares()}
         circled = set(file.markup().get_markup_squares(puz.GridMarkup.Circled))
+    except InputError:
+        raise
     except puz.PuzzleFormatError as error:
         raise reading.error(f"a damaged Across Lite file: {error.message}") from None
     except (ValueError, LookupError, ArithmeticError, struct.error):
         raise reading.error("a damaged Across Lite file: its sections do not fit together") from None
-    if file.is_solution_locked():
-        raise reading.error("the solution is locked (scrambled); unlock it with its key first")
-    reading.check_size(file.height, file.width)
-    if len(file.solution) != file.height * file.width:
-        raise reading.error(f"a damaged Across Lite file: the grid is not {file.width}x{file.height}")
+    solved = _unlocked(file, reading)
     if file.puzzletype == puz.PuzzleType.Diagramless:
-        reading.drop("that it is diagramless")
-    if set(file.fill) - set(_BLOCKS + _UNFILLED):
-        reading.drop("a solver's progress")
+        reading.drop(DIAGRAMLESS)
+    if set(file.fill) - set(BLOCKS + UNFILLED):
+        reading.drop(PROGRESS)
+    written = [file.title, file.author, file.notes, *file.clues, *rebuses.values()]
+    title, author, notes, *texts = _decoded(written, file, reading)
+    (copyright,) = _decoded([file.copyright], file, reading)  # programs add their own © to it
+    rebuses = dict(zip(rebuses, texts[len(file.clues) :], strict=True))
 
     def cell(index: int) -> Cell:
         letter = file.solution[index]
-        if letter in _BLOCKS and index not in rebuses:
+        if letter in BLOCKS and index not in rebuses:
             return BLOCK
-        letters = rebuses.get(index) or letter.strip(_UNFILLED)
-        given = file.solution_state != puz.SolutionState.NotProvided
-        return Cell(letters=letters.translate(_WINDOWS) if given else "", circled=index in circled)
+        letters = rebuses.get(index) or reading.letters(letter.strip(UNFILLED)).translate(_WINDOWS)
+        return Cell(letters=letters if solved else "", circled=index in circled)
 
     starts = range(0, len(file.solution), file.width)
     grid = Grid(tuple(tuple(map(cell, range(start, start + file.width))) for start in starts))
-    if len(file.clues) != len(grid.slots):
-        raise reading.error(f"there are {len(file.clues)} clues, but the grid has {len(grid.slots)} slots")
-    if not binary:
-        _check_text_clues(text, grid, reading)
-    clues = {
-        slot.id: clue.translate(_WINDOWS) for slot, clue in zip(_in_order(grid), file.clues, strict=True)
-    }
-    title, author, copyright, notes = (
-        each.translate(_WINDOWS) for each in (file.title, file.author, file.copyright, file.notes)
-    )
+    clues = _clues(texts[: len(file.clues)], grid, reading)
     return reading.finish(Puzzle(grid, title, author, copyright, notes, clues))
 
 
-def _check_text_clues(text: str, grid: Grid, reading: Reading) -> None:
-    """The text form has no clue numbers, and puzpy pads or cuts a list of the wrong length."""
-    sections = puz.text_file_as_dict(text)
-    for heading in ("ACROSS", "DOWN"):
-        clues = sum(bool(line) for line in sections.get(heading, "").splitlines())
-        slots = sum(slot.direction == heading[0] for slot in grid.slots)
-        if clues not in (0, slots):
-            raise reading.error(f"<{heading}> has {clues} clues, but the grid has {slots} such slots")
+def _load(data: bytes, reading: Reading) -> puz.Puzzle:
+    """Many programs write wrong checksums, or change the text and not them. Only the solution's is fatal."""
+    file, summed = puz.Puzzle(), True
+    try:
+        file.load(data)
+    except puz.PuzzleFormatError as error:
+        if "checksum" not in error.message:  # which puzpy tests last, when it has read everything
+            raise
+        summed = False
+    reading.check_size(file.height, file.width)
+    size = file.height * file.width
+    strings = data[len(file.preamble) + _HEADER.size + 2 * size :].count(0)
+    tables = [
+        file.extensions.get(name, bytes(size)) for name in (puz.Extensions.Rebus, puz.Extensions.Markup)
+    ]
+    if len(file.solution) != size or strings < 3 + len(file.clues):
+        raise puz.PuzzleFormatError("it ends early")
+    if not summed:
+        wrong = _HEADER.unpack_from(data, len(file.preamble))[3] ^ file.magic_cksum()
+        if wrong & _OF_SOLUTION and not wrong & _OF_HEADER:
+            raise puz.PuzzleFormatError("the solution's checksum does not match")
+        if any(len(table) != size for table in tables):
+            raise puz.PuzzleFormatError("its circles or rebuses are cut short")
+        reading.warn("a checksum does not match, so its text may have been changed or damaged")
+    return file
+
+
+def _unlocked(file: puz.Puzzle, reading: Reading) -> bool:
+    """Whether the solution can be read, with the key if it needs one."""
+    if not file.is_solution_locked():
+        return bool(file.solution_state != puz.SolutionState.NotProvided)
+    if reading.key is None:
+        reading.warn("the solution is locked, so only the pattern and clues are read; --key unlocks it")
+        return False
+    if not re.fullmatch("[0-9]{1,4}", str(reading.key).strip()):
+        raise reading.error(f"the key of a locked solution has four digits, unlike {reading.key!r:.40}")
+    with suppress(ValueError):  # only A to Z can have been scrambled
+        if file.unlock_solution(int(reading.key)):
+            return True
+    raise reading.error(f"the key {reading.key} does not unlock the solution")
+
+
+def _decoded(texts: Sequence[str], file: puz.Puzzle, reading: Reading) -> list[str]:
+    """Some programs write UTF-8 in version 1. It is the default charset, so it holds only where it can."""
+    if file.encoding != puz.ENCODING:
+        return list(texts)
+    with suppress(UnicodeError, LookupError):
+        if codecs.lookup(reading.charset).name == "utf-8":
+            return [text.encode("latin-1").decode() for text in texts]
+    return [text.translate(_WINDOWS) for text in texts]
+
+
+def _clues(texts: Sequence[str], grid: Grid, reading: Reading) -> dict[str, str]:
+    if len(texts) == len(grid.slots):
+        return {slot.id: text for slot, text in zip(_in_order(grid), texts, strict=True)}
+    if clues := [Clue("", "Clues", text) for text in texts if text]:
+        set_aside(reading, clues, f"have no numbers ({len(texts)} of them, for {len(grid.slots)} slots)")
+    return {}
 
 
 def _in_order(grid: Grid) -> list[Slot]:
@@ -86,19 +136,40 @@ def _in_order(grid: Grid) -> list[Slot]:
 
 def render(puzzle: Puzzle) -> bytes:
     puzzle = without(puzzle, ("bars", "void cells", "shading", *UNDECIDED, *EDGES), ".puz")
-    # Version 2 is UTF-8, which older programs cannot open, so it is kept for text that needs it.
-    with suppress(UnicodeEncodeError):
-        return _render(puzzle, "1.3")
-    return _render(puzzle, "2.0")
+    texts = [puzzle.title, puzzle.author, puzzle.notes, *puzzle.clues.values()]
+    texts += [cell.letters for _, cell in puzzle.grid.cells() if len(cell.letters) > 1]
+    letters = "".join(cell.letters for _, cell in puzzle.grid.cells())
+    groups = [_composed("\n".join(texts)), _composed(puzzle.copyright)]
+    beyond = [
+        each for each in dict.fromkeys("".join(groups) + letters) if not each.encode("cp1252", "ignore")
+    ]
+    if not (beyond := beyond or [each for text in groups for each in _mistakable(text)]):
+        return _render(puzzle, "1.3", "cp1252")
+    warn(f".puz is written as version 2.0, which older programs cannot open, in order to hold {some(beyond)}")
+    return _render(puzzle, "2.0", "utf-8")
 
 
-def _render(puzzle: Puzzle, version: str) -> bytes:
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _mistakable(text: str) -> list[str]:
+    """The characters past ASCII, if their bytes in version 1 would happen to read back as UTF-8."""
+    try:
+        text.encode("cp1252").decode()
+    except UnicodeError:
+        return []
+    return [each for each in dict.fromkeys(text) if not each.isascii()]
+
+
+def _render(puzzle: Puzzle, version: str, encoding: str) -> bytes:
     grid, file = puzzle.grid, puz.Puzzle(version)
+    file.encoding = encoding
     cells = [replace(cell, letters="") if cell.block else cell for _, cell in grid.cells()]
     file.height, file.width = grid.height, grid.width
-    file.title, file.author = puzzle.title, puzzle.author
-    file.copyright, file.notes = puzzle.copyright, puzzle.notes
-    file.clues = [puzzle.clues.get(slot.id, "") for slot in _in_order(grid)]
+    file.title, file.author = _composed(puzzle.title), _composed(puzzle.author)
+    file.copyright, file.notes = _composed(puzzle.copyright), _composed(puzzle.notes)
+    file.clues = [_composed(puzzle.clues.get(slot.id, "")) for slot in _in_order(grid)]
     file.fill = "".join("." if cell.block else "-" for cell in cells)
     if not any(cell.letters for cell in cells):
         file.solution_state = puz.SolutionState.NotProvided
@@ -106,7 +177,7 @@ def _render(puzzle: Puzzle, version: str) -> bytes:
     for index, cell in enumerate(cells):
         square = "." if cell.block else cell.letters[:1] or "-"
         # A square is one byte, so any other letter goes in the rebus table, behind an X.
-        if cell.letters and (len(file.encode(square)) > 1 or square in _BLOCKS + _UNFILLED):
+        if cell.letters and (len(file.encode(square)) > 1 or square in PLACEHOLDERS.union(BLOCKS)):
             square = "X"
         if cell.letters not in ("", square):
             file.rebus().add_rebus_squares(index, cell.letters)

@@ -7,7 +7,7 @@ from typing import Any
 
 from xwsat.errors import warn
 from xwsat.puzzle.grid import Grid
-from xwsat.puzzle.puzzle import Puzzle
+from xwsat.puzzle.puzzle import TEXTS, Puzzle
 
 # Each feature of a cell, with the values that its fields have without it.
 _OF_CELLS: dict[str, dict[str, Any]] = {
@@ -19,11 +19,10 @@ _OF_CELLS: dict[str, dict[str, Any]] = {
     "optional blocks": {"optional": False},
 }
 _EDGE_RULES = {"wrap": "that entries wrap round (--wrap)", "overhang": "that entries overhang (--overhang)"}
-_TEXTS = ("title", "author", "copyright", "notes")
 
 UNDECIDED = ("letter choices", "optional blocks")  # only grid text has these
 EDGES = tuple(_EDGE_RULES)
-TEXT = (*_TEXTS, "clues")
+TEXT = (*TEXTS, "clues")
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -55,7 +54,7 @@ def without(puzzle: Puzzle, lacking: Collection[str], form: str) -> Puzzle:
     if "clues" not in lacking and (gone := len(puzzle.clues) - len(kept.clues)):
         lost.append(f"the clues of entries that change as a result ({gone})")
     lost += [name for name in TEXT if name in lacking and getattr(puzzle, name)]
-    texts: dict[str, Any] = {name: getattr(kept, name) for name in _TEXTS}
+    texts: dict[str, Any] = {name: getattr(kept, name) for name in TEXTS}
     if any(_UNPRINTABLE.search(text.replace("\r", "")) for text in (*texts.values(), *kept.clues.values())):
         lost.append("control characters")
     if lost:

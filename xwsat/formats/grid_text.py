@@ -11,9 +11,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from xwsat import values
 from xwsat.errors import InputError, warn
 from xwsat.formats.notation import MARKS, read_cell, split_cells, write_cell
 from xwsat.puzzle.grid import EMPTY, MAX_SIDE, Cell, Grid
+from xwsat.puzzle.language import folding
 
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 1000
@@ -40,9 +42,17 @@ class _Line:
         return 2 * self.marks(block) >= len(self.cells) > 0
 
 
-def parse_grid(text: str, *, source: str = "grid", block: str | None = None, keep_letters: str = "") -> Grid:
+def parse_grid(
+    text: str,
+    *,
+    source: str = "grid",
+    block: str | None = None,
+    keep_letters: str = "",
+    language: str | None = None,
+) -> Grid:
     """The grid that `text` draws. `block` is one more character for a block."""
-    if block is not None and (len(block) != 1 or block.isspace()):
+    text, keep_letters = values.text(text, "a grid"), folding(keep_letters, language)
+    if block is not None and (len(values.text(block, "block")) != 1 or block.isspace()):
         raise InputError(f"--block takes one visible character, not {block!r}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{source}: longer than the limit of {MAX_CHARACTERS:,} characters for a grid")

@@ -3,24 +3,36 @@
 The `ipuz` package only validates, and refuses clues that list their cells, so this reads the JSON itself.
 """
 
-import html
 import json
 import re
 from dataclasses import replace
+from itertools import count
 from typing import Any, TypeVar
 
 from xwsat import files
+from xwsat.formats.clue_lists import Clue, clue_name, match_clues
 from xwsat.formats.features import EDGES, UNDECIDED, without
-from xwsat.formats.reading import GREY, Clue, Reading
+from xwsat.formats.markup import from_html, to_html
+from xwsat.formats.reading import DIAGRAMLESS, GIVEN, GREY, HINTS, LINKS, PROGRESS, STYLES, Reading
 from xwsat.puzzle.grid import Cell, Grid, Position, describe
-from xwsat.puzzle.puzzle import Puzzle
+from xwsat.puzzle.puzzle import TEXTS, Puzzle
 
 T = TypeVar("T")
 
 _KIND = re.compile(r"https?://(?:www\.)?ipuz\.org/([\w/]+)")
-_TEXTS = ("title", "author", "copyright", "notes")
-_OTHER_TEXTS = ("editor", "publisher", "publication", "date", "explanation", "annotation", "url")
-_TAG = re.compile(r"</?(?:b|i|u|s|em|strong|big|small|sub|sup|span|p|div|a|font|img)(?:\s[^<>]*)?/?>", re.I)
+_OTHER_TEXTS = (
+    "editor",
+    "publisher",
+    "publication",
+    "date",
+    "explanation",
+    "annotation",
+    "url",
+    "difficulty",
+)
+_VERSION, _ORIGIN = "http://ipuz.org/v2", "xwsat"
+_FIRST_RELEASE = ["version", "kind", "block", "dimensions", "puzzle", "clues", "solution"]  # in this order
+_NUMBERED = re.compile(r"(?s)([0-9]{1,4})[.):]\s+(.*)")
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
@@ -42,6 +54,11 @@ class _Reader:
         self.document: dict[str, Any] = self.expect(document, dict, "the file")
         self.block = str(self.document.get("block", "#"))
         self.empty = str(self.document.get("empty", 0))
+        self.given: set[Position] = set()
+        # Our own files hold no placeholder. The first release's named no origin, and meant "0" as a digit.
+        keys = [key for key in self.document if key not in TEXTS]
+        self.first_release = keys == _FIRST_RELEASE and self.document["version"] == _VERSION
+        self.ours = self.first_release or self.document.get("origin") == _ORIGIN
 
     def expect(self, value: object, kind: type[T], name: str) -> T:
         if not isinstance(value, kind):
@@ -52,14 +69,17 @@ class _Reader:
     def puzzle(self) -> Puzzle:
         self.check_kind()
         grid, numbers = self.grid()
-        clues = self.reading.match_clues(grid, numbers, self.clues(numbers))
+        clues = match_clues(self.reading, grid, self.clues(numbers), numbers, exempt=self.given)
         title, author, copyright, notes, intro = (
-            self.plain(self.document.get(name), name) for name in (*_TEXTS, "intro")
+            from_html(self.expect(self.document.get(name) or "", str, name), self.reading, f"the {name}")
+            for name in (*TEXTS, "intro")
         )
         for name in _OTHER_TEXTS:
             if self.document.get(name):
                 self.reading.drop(name)
-        return Puzzle(grid, title, author, copyright, "\n\n".join(filter(None, (intro, notes))), clues)
+        return Puzzle(
+            grid, title, author, copyright, "\n\n".join(dict.fromkeys(filter(None, (intro, notes)))), clues
+        )
 
     def check_kind(self) -> None:
         written = self.expect(self.document.get("kind"), list, "kind")
@@ -71,7 +91,7 @@ class _Reader:
         if "crossword/arrowword" in kinds:
             self.reading.drop("the arrowword layout")
         if "crossword/diagramless" in kinds:
-            self.reading.drop("that it is diagramless")
+            self.reading.drop(DIAGRAMLESS)
 
     def table(self, name: str, height: int, width: int) -> dict[Position, Any]:
         rows = [
@@ -88,9 +108,10 @@ class _Reader:
         self.reading.check_size(height, width)
         solution = self.table("solution", height, width) if self.document.get("solution") else {}
         if self.document.get("saved"):
-            self.reading.drop("a solver's progress")
+            self.reading.drop(PROGRESS)
         cells: dict[Position, Cell] = {}
         numbers = {}
+        misleading = False
         for (r, c), written in self.table("puzzle", height, width).items():
             spec = written if isinstance(written, dict) else {"cell": written}
             label, letters = spec.get("cell", self.empty), self.letters(solution.get((r, c)), (r, c))
@@ -98,9 +119,11 @@ class _Reader:
                 if letters not in ("", self.block):
                     raise self.reading.error(f"the block at {describe((r, c))} has a letter in the solution")
                 cell = Cell(block=True, void=label is None)
+                misleading |= str(label).isdecimal() and str(label) not in (self.block, self.empty, "0")
             else:
                 if spec.get("value"):
-                    self.reading.drop("which letters the solver is given")
+                    self.reading.drop(GIVEN)
+                    self.given.add((r, c))
                 cell = Cell(letters=letters or self.letters(spec.get("value"), (r, c)))
                 if str(label) not in (self.empty, "", "0"):
                     numbers[r, c] = str(label)
@@ -111,17 +134,38 @@ class _Reader:
                 cells[r, c - 1] = replace(cells[r, c - 1], bar_right=True)
             if "T" in bars and r:
                 cells[r - 1, c] = replace(cells[r - 1, c], bar_below=True)
-        return Grid.open(height, width).with_cells(cells), numbers
+        solved = [str(value) for value in solution.values()]
+        if (
+            "0" in solved
+            and "empty" not in self.document
+            and not self.first_release
+            and set("123456789") & set(solved)
+        ):
+            self.reading.warn('0 is read as an empty cell; if it is a digit, set "empty" to something else')
+        # A diagramless grid may be numbered as if it had no blocks, so as not to give them away.
+        return Grid.open(height, width).with_cells(cells), {} if misleading else numbers
 
     def letters(self, value: object, position: Position) -> str:
-        if isinstance(value, dict) and not {"Across", "Down"} & value.keys():
-            value = value.get("value")
-        if isinstance(value, list) and len(value) == 1:
-            value = value[0]
-        if isinstance(value, dict | list):
-            raise self.reading.error(f"the cell at {describe(position)} has several solutions")
-        # The text "0" is a digit, unless the file names it as its mark for an empty cell.
-        return "" if value in (None, 0, self.document.get("empty", 0)) else str(value)
+        if isinstance(value, dict):
+            value = value.get("value") or [value[way] for way in ("Across", "Down") if way in value]
+        answers = [
+            answer
+            for each in (value if isinstance(value, list) else [value])
+            for answer in (each if isinstance(each, list) else [each])
+        ]
+        if any(isinstance(answer, dict | list) for answer in answers):
+            raise self.reading.error(
+                f"not a valid ipuz crossword: the solution at {describe(position)} is no text"
+            )
+        answer = self.reading.first_answer(
+            [str(each) for each in answers if not self.is_empty(each)], position
+        )
+        return answer if self.ours or answer == self.block else self.reading.letters(answer)
+
+    def is_empty(self, value: object) -> bool:
+        if self.first_release:
+            return value in (None, 0)
+        return value is None or str(value) == self.empty or (value == 0 and not self.empty.isdecimal())
 
     def style(self, style: object) -> dict[str, Any]:
         if isinstance(style, str):
@@ -140,16 +184,22 @@ class _Reader:
             "barred",
             "imagebg",
         }:
-            self.reading.drop("cell styles other than circles, shading and bars")
+            self.reading.drop(STYLES)
         shade = self.reading.colour(str(colour)) if colour else GREY if style.get("highlight") else ""
         return replace(cell, circled=shape == "circle", shade=shade)
 
     def clues(self, numbers: dict[Position, str]) -> list[Clue]:
-        clues = [
-            self.clue(heading.split(":")[0], written)
-            for heading, listed in self.expect(self.document.get("clues") or {}, dict, "clues").items()
-            for written in self.expect(listed, list, "a list of clues")
-        ]
+        lists = self.document.get("clues") or {}
+        # Crossword Nexus's marks for lists that are not in the order of their entries.
+        all_fake = str(self.document.get("fakeclues")).lower() in ("true", "1")
+        fake = self.document.get("fakecluegroups")
+        clues = []
+        for name, listed in lists.items() if isinstance(lists, dict) else [("Clues", lists)]:
+            heading = name.split(":")[0]
+            loose = all_fake or (
+                isinstance(fake, list) and any(each in fake for each in (name, *name.split(":")))
+            )
+            clues += [self.clue(heading, written, loose) for written in _listed(listed)]
         # Programs differ on whether coordinates start at 0 or at 1; the clues' numbers tell which.
         shifted = [replace(clue, cells=tuple((r + 1, c + 1) for r, c in clue.cells)) for clue in clues]
         return max(
@@ -157,42 +207,59 @@ class _Reader:
             key=lambda each: sum(numbers.get(clue.cells[0]) == clue.number for clue in each if clue.cells),
         )
 
-    def clue(self, heading: str, written: object) -> Clue:
-        if isinstance(written, list) and len(written) == 2:
-            written = {"number": written[0], "clue": written[1]}
-        spec = self.expect(written, dict, "a clue with its number")
-        number = spec.get("number", spec.get("numbers", ""))
-        text = self.plain(spec.get("clue"), "a clue")
-        if text and (lengths := spec.get("enumeration")):
-            text += f" ({lengths})"
-        if spec.get("continued"):
-            self.reading.drop("the links between entries that share a clue")
-        if spec.keys() & {"hints", "image", "explanation"}:
-            self.reading.drop("hints, images or explanations of clues")
-        cells = []
-        for pair in self.expect(spec.get("cells", []), list, "cells"):
-            if not (isinstance(pair, list) and len(pair) == 2 and all(isinstance(n, int) for n in pair)):
-                raise self.reading.error("not a valid ipuz crossword: a clue's cells must be [x, y] pairs")
-            cells.append((pair[1] - 1, pair[0] - 1))
-        label = ",".join(map(str, number)) if isinstance(number, list) else str(number)
-        return Clue(label, heading, text, tuple(cells))
+    def clue(self, heading: str, written: object, loose: bool) -> Clue:
+        spec: dict[str, Any] = written if isinstance(written, dict) else {"clue": written}
+        if isinstance(written, list):
+            spec = {"number": written[0], "clue": written[1:]} if len(written) > 1 else {"clue": written}
+        number = spec.get("number") or spec.get("numbers") or spec.get("label")
+        label = _joined(number, ",")
+        name = clue_name(label, heading)
+        text = from_html(_joined(spec.get("clue"), " "), self.reading, name)
+        if text and (lengths := _joined(spec.get("enumeration"), ",")) and not text.endswith(f"({lengths})"):
+            text += f" ({lengths.strip('()')})"
+        for keys, feature in (
+            (("continued",), LINKS),
+            (("hints", "explanation"), HINTS),
+            (("image",), "images"),
+        ):
+            if any(spec.get(key) for key in keys):
+                self.reading.drop(feature, name)
+        pairs = spec.get("cells") or []
+        if not isinstance(pairs, list) or not all(map(_is_pair, pairs)):
+            self.reading.drop("lists of cells that are not [x, y] pairs", name)
+            pairs = []
+        return Clue(label, heading, text, tuple((y - 1, x - 1) for x, y in pairs), loose)
 
-    def plain(self, value: object, name: str) -> str:
-        """ipuz text is HTML. A `<` that opens no tag of the format is text."""
-        text = re.sub(r"(?i)<br ?/?>", "\n", self.expect(value or "", str, name))
-        text, tags = _TAG.subn("", text)
-        if tags:
-            self.reading.drop("bold, italics and other markup")
-        return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
+
+def _listed(clues: object) -> list[object]:
+    """A list of clues, from one that is keyed by number or has the numbers in its text."""
+    if isinstance(clues, dict):
+        return [[number, text] for number, text in clues.items()]
+    listed = clues if isinstance(clues, list) else [clues]
+    numbered = [found for each in listed if isinstance(each, str) and (found := _NUMBERED.match(each))]
+    return [list(found.groups()) for found in numbered] if len(numbered) == len(listed) else listed
+
+
+def _joined(value: object, joint: str) -> str:
+    return joint.join(
+        str(each) for each in (value if isinstance(value, list) else [value]) if each is not None
+    )
+
+
+def _is_pair(pair: object) -> bool:
+    return isinstance(pair, list) and len(pair) == 2 and all(isinstance(n, int) for n in pair)
 
 
 def render(puzzle: Puzzle) -> bytes:
     puzzle = without(puzzle, (*UNDECIDED, *EDGES), ".ipuz")
     grid = puzzle.grid
     numbers = {slot.cells[0]: slot.number for slot in grid.slots}
-    block = "#"
-    while any(cell.letters == block for _, cell in grid.cells()):
-        block += "#"
+    written = {cell.letters for _, cell in grid.cells()}
+
+    def unused(mark: str) -> str:
+        return next(mark * n for n in count(1) if mark * n not in written)
+
+    block, empty = unused("#"), unused("_") if "0" in written else 0
 
     def value(cell: Cell, otherwise: str | int) -> str | int | None:
         return None if cell.void else block if cell.block else otherwise
@@ -204,19 +271,21 @@ def render(puzzle: Puzzle) -> bytes:
             "barred": "R" * cell.bar_right + "B" * cell.bar_below,
         }
         style = {key: text for key, text in style.items() if text}
-        label = value(cell, numbers.get(position, 0))
+        label = value(cell, numbers.get(position, empty))
         return {"cell": label, "style": style} if style else label
 
     document = {
-        "version": "http://ipuz.org/v2",
+        "version": _VERSION,
         "kind": ["http://ipuz.org/crossword#1"],
-        **{name: _html(text) for name in _TEXTS if (text := getattr(puzzle, name))},
+        "origin": _ORIGIN,
+        **{name: to_html(text) for name in TEXTS if (text := getattr(puzzle, name))},
         "block": block,
+        **({"empty": empty} if empty else {}),
         "dimensions": {"width": grid.width, "height": grid.height},
         "puzzle": [[labelled(cell, (r, c)) for c, cell in enumerate(row)] for r, row in enumerate(grid.rows)],
         "clues": {
             heading: [
-                [slot.number, _html(puzzle.clues.get(slot.id, ""))]
+                [slot.number, to_html(puzzle.clues.get(slot.id, ""))]
                 for slot in grid.slots
                 if slot.direction == heading[0]
             ]
@@ -224,9 +293,5 @@ def render(puzzle: Puzzle) -> bytes:
         },
     }
     if any(cell.letters for _, cell in grid.cells()):
-        document["solution"] = [[value(cell, cell.letters or 0) for cell in row] for row in grid.rows]
+        document["solution"] = [[value(cell, cell.letters or empty) for cell in row] for row in grid.rows]
     return json.dumps(document, ensure_ascii=False).encode() + b"\n"
-
-
-def _html(text: str) -> str:
-    return html.escape(text, quote=False).replace("\n", "<br>")

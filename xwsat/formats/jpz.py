@@ -5,26 +5,32 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
-from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from string import ascii_uppercase
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from xwsat.errors import InputError
 from xwsat.formats import MAX_PUZZLE_BYTES
+from xwsat.formats.clue_lists import Clue, clue_name, match_clues
 from xwsat.formats.features import EDGES, UNDECIDED, without
-from xwsat.formats.reading import Clue, Reading
-from xwsat.puzzle.grid import MAX_SIDE, Cell, Grid, Position, describe
+from xwsat.formats.markup import MARKUP, shifted
+from xwsat.formats.reading import GIVEN, HINTS, PLACEHOLDERS, PROGRESS, STYLES, Reading
+from xwsat.formats.xml_file import parse_xml
+from xwsat.puzzle.grid import MAX_SIDE, VOID, Cell, Grid, Position, describe
 from xwsat.puzzle.puzzle import Puzzle
 
 _NAMESPACE = "http://crossword.info/xml/"
 _METADATA = {"title": "title", "author": "creator", "copyright": "copyright", "notes": "description"}
-_MAX_TAGS = 500_000  # several times those of the largest grid
+_OTHER_TEXTS = {
+    "metadata/editor": "editor",
+    "metadata/publisher": "publisher",
+    "metadata/created": "date",
+    "metadata/rights": "rights",
+}
 _MAX_WORD_CELLS = 4 * MAX_SIDE**2
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
-    root = _xml(_unzipped(data, reading) if data.startswith(b"PK") else data, reading)
+    root = parse_xml(_unzipped(data, reading) if data.startswith(b"PK") else data, reading)
     puzzle = next(root.iter("rectangular-puzzle"), None)
     if puzzle is None:
         raise reading.error("not a Crossword Compiler file: it has no <rectangular-puzzle>")
@@ -32,18 +38,20 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
     if crossword is None:
         kind = next((child.tag for child in puzzle if child.find("grid") is not None), "empty")
         raise reading.error(f"not a crossword: its kind is {kind[:40]!r}")
-    grid, numbers = _grid(crossword, reading)
-    entries = _entries(crossword, reading)
-    clues = reading.match_clues(grid, numbers, entries, listed=any(entry.cells for entry in entries))
+    entries = _entries(crossword, reading, puzzle.findtext("metadata/fakeclues", "false").lower() != "false")
+    grid, numbers, given = _grid(crossword, puzzle.get("alphabet", ""), entries, reading)
+    listed = any(entry.cells for entry in entries)
+    clues = match_clues(reading, grid, entries, numbers, listed=listed, exempt=given)
     title, author, copyright, notes = (
-        _plain(puzzle.find(f"metadata/{tag}"), reading)
-        or _plain(root.find(f"applet-settings/{tag}"), reading)
-        for tag in _METADATA.values()
+        _plain(puzzle.find(f"metadata/{tag}"), reading, f"the {name}")
+        or _plain(root.find(f"applet-settings/{tag}"), reading, f"the {name}")
+        for name, tag in _METADATA.items()
     )
-    for tag in ("editor", "publisher", "created"):
-        if _plain(puzzle.find(f"metadata/{tag}"), reading):
-            reading.drop("date" if tag == "created" else tag)
-    notes = "\n\n".join(dict.fromkeys(filter(None, (_plain(puzzle.find("instructions"), reading), notes))))
+    for path, name in _OTHER_TEXTS.items():
+        if any("".join(each.itertext()).strip() for each in root.iterfind(f".//{path}")):
+            reading.drop(name)
+    instructions = _plain(puzzle.find("instructions"), reading, "the notes")
+    notes = "\n\n".join(dict.fromkeys(filter(None, (instructions, notes))))
     return reading.finish(Puzzle(grid, title, author, copyright, notes, clues))
 
 
@@ -75,31 +83,20 @@ def _unzipped(data: bytes, reading: Reading) -> bytes:
     return data
 
 
-def _xml(data: bytes, reading: Reading) -> Element:
-    if data.count(b"<") > _MAX_TAGS:
-        raise reading.error(f"more than the limit of {_MAX_TAGS:,} XML tags")
-    try:
-        # Crossword Compiler writes this one HTML entity without declaring it.
-        root: Element = fromstring(data.lstrip().replace(b"&nbsp;", b"&#160;"))
-    except DefusedXmlException:
-        raise reading.error("XML entity declarations are not allowed") from None
-    except (ParseError, LookupError, ValueError) as error:
-        raise reading.error(f"not well-formed XML: {error}") from None
-    for element in root.iter():  # files in use have the right namespace, a wrong one, or none
-        element.tag = element.tag.rpartition("}")[2]
-    return root
-
-
-def _plain(element: Element | None, reading: Reading) -> str:
+def _plain(element: Element | None, reading: Reading, where: str) -> str:
     if element is None:
         return ""
     for child in element.iter():
         # Line ends round a tag, or before an indent, only lay the XML out.
         child.text, child.tail = (re.sub(r"\n[ \t]+", " ", text or "") for text in (child.text, child.tail))
-        if child.tag == "br":
-            child.text = "\n"
+    for child in element.iter():
+        if child.tag in ("br", "p", "div", "li"):
+            child.text = f"\n{child.text}"
         elif child is not element and child.tag != "span":
-            reading.drop("bold, italics and other markup")
+            reading.drop("images" if child.tag == "img" else MARKUP, where)
+        if child.tag in ("sup", "sub"):
+            child.text = shifted("".join(child.itertext()).strip(), child.tag == "sup")
+            del child[:]
     return re.sub("  +", " ", "".join(element.itertext())).strip()
 
 
@@ -119,7 +116,10 @@ def _positions(element: Element, reading: Reading) -> list[Position]:
     return [(r, c) for r in rows for c in columns]
 
 
-def _grid(crossword: Element, reading: Reading) -> tuple[Grid, dict[Position, str]]:
+def _grid(
+    crossword: Element, alphabet: str, entries: list[Clue], reading: Reading
+) -> tuple[Grid, dict[Position, str], set[Position]]:
+    """The grid, its numbers, and the cells whose letters the solver is given."""
     table = crossword.find("grid")
     if table is None:
         raise reading.error("the <crossword> has no <grid>")
@@ -133,23 +133,27 @@ def _grid(crossword: Element, reading: Reading) -> tuple[Grid, dict[Position, st
             elements[r, c] = element
     cells: dict[Position, Cell] = {}
     grid = Grid.open(height, width)
+    used = {at for entry in entries for at in entry.cells}
     for (r, c), _ in grid.cells():
         if (r, c) not in elements:
-            raise reading.error(f"there is no <cell> for {describe((r, c))}")
-        cells[r, c] = _cell(elements[r, c], reading)
+            if (r, c) in used:
+                raise reading.error(f"there is no <cell> for {describe((r, c))}, which a <word> runs through")
+            cells[r, c] = VOID
+            continue
+        cells[r, c] = _cell(elements[r, c], alphabet, reading)
         if _flag(elements[r, c], "left-bar") and c:
             cells[r, c - 1] = replace(cells[r, c - 1], bar_right=True)
         if _flag(elements[r, c], "top-bar") and r:
             cells[r - 1, c] = replace(cells[r - 1, c], bar_below=True)
     numbers = {at: number for at, element in elements.items() if (number := element.get("number"))}
-    return grid.with_cells(cells), numbers
+    return grid.with_cells(cells), numbers, {at for at, element in elements.items() if _flag(element, "hint")}
 
 
 def _flag(element: Element, name: str) -> bool:
     return element.get(name, "").lower() in ("true", "1")
 
 
-def _cell(element: Element, reading: Reading) -> Cell:
+def _cell(element: Element, alphabet: str, reading: Reading) -> Cell:
     kind, letters = element.get("type", "letter"), element.get("solution", "")
     shape = element.get("background-shape")
     if element.find("clue") is not None:
@@ -158,17 +162,17 @@ def _cell(element: Element, reading: Reading) -> Cell:
         raise reading.error(f"a <cell> has the unknown type {kind[:40]!r}")
     block = kind in ("block", "void") or (kind == "clue" and not letters)
     if not block and (kind == "clue" or _flag(element, "hint")):
-        reading.drop("which letters the solver is given")
+        reading.drop(GIVEN)
     elif element.get("solve-state"):
-        reading.drop("a solver's progress")
+        reading.drop(PROGRESS)
     if element.find("background-picture") is not None:
         reading.drop("images")
     if shape not in (None, "circle") or element.get("top-right-number") or element.find("arrow") is not None:
-        reading.drop("cell styles other than circles, shading and bars")
+        reading.drop(STYLES)
     return Cell(
         block=block,
         void=kind == "void",
-        letters="" if block else letters,
+        letters="" if block else letters if letters in alphabet else reading.letters(letters),
         bar_right=_flag(element, "right-bar"),
         bar_below=_flag(element, "bottom-bar"),
         circled=shape == "circle",
@@ -176,7 +180,7 @@ def _cell(element: Element, reading: Reading) -> Cell:
     )
 
 
-def _entries(crossword: Element, reading: Reading) -> list[Clue]:
+def _entries(crossword: Element, reading: Reading, all_fake: bool) -> list[Clue]:
     """Each clue with its word's cells, then the words that have no clue."""
     words: dict[str, tuple[Position, ...]] = {}
     room = _MAX_WORD_CELLS
@@ -193,16 +197,17 @@ def _entries(crossword: Element, reading: Reading) -> list[Clue]:
         title = listed.find("title")
         heading = "".join(title.itertext()).strip().capitalize() if title is not None else "Clues"
         for clue in listed.iterfind("clue"):
-            text, word_id = _plain(clue, reading), clue.get("word", "")
+            number, word_id = clue.get("number", ""), clue.get("word", "")
+            text = _plain(clue, reading, clue_name(number, heading))
             if text and (lengths := clue.get("format")):
                 text += f" ({lengths})"
             if clue.get("citation") or clue.get("hint-url"):
-                reading.drop("hints, images or explanations of clues")
+                reading.drop(HINTS, clue_name(number, heading))
             # The "See 1" of a linked entry's later part may point to the whole entry's word.
             repeated = word_id in clued or "is-link" in clue.attrib
-            entries.append(
-                Clue(clue.get("number", ""), heading, text, () if repeated else words.get(word_id, ()))
-            )
+            # Crossword Nexus marks a list that is not in the order of its entries as fake.
+            loose = all_fake or _flag(listed, "fake")
+            entries.append(Clue(number, heading, text, () if repeated else words.get(word_id, ()), loose))
             if not repeated:
                 clued.add(word_id)
     return entries + [
@@ -215,6 +220,9 @@ def render(puzzle: Puzzle) -> bytes:
     grid = puzzle.grid
     root = Element("crossword-compiler-applet", xmlns=_NAMESPACE + "crossword-compiler-applet")
     body = SubElement(root, "rectangular-puzzle", xmlns=_NAMESPACE + "rectangular-puzzle")
+    letters = {letter for _, cell in grid.cells() for letter in cell.letters}
+    if letters & PLACEHOLDERS:  # which would otherwise read back as empty cells
+        body.set("alphabet", "".join(sorted(letters.union(ascii_uppercase))))
     metadata = SubElement(body, "metadata")
     for name, tag in _METADATA.items():
         SubElement(metadata, tag).text = getattr(puzzle, name)

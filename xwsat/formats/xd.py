@@ -1,18 +1,20 @@
-"""`.xd`, the text format of century-arcade/xd, with the Design section of Puzzmo's dialect.
+"""`.xd`, the text format of century-arcade/xd: version 3, the draft of version 4, and Puzzmo's dialect.
 
-The two disagree on `.`, an empty cell in the first and a block in the second, so the answers decide.
+They disagree on `.`, an empty cell in the first and a block in the others, so the answers decide. The
+format's own library, xdformat 0.2, reads no bars, Design section or markup, and so is not used.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import count
 
 from xwsat import files
 from xwsat.errors import warn
+from xwsat.formats.clue_lists import Clue, clue_name, match_clues
 from xwsat.formats.features import EDGES, UNDECIDED, without
-from xwsat.formats.reading import GREY, Clue, Reading
-from xwsat.puzzle.grid import BLOCK, EMPTY, VOID, Cell, Grid, Position, Slot, describe
+from xwsat.formats.markup import from_xdown, has_xdown
+from xwsat.formats.reading import GIVEN, GREY, HINTS, Reading, excerpt
+from xwsat.formats.xd_design import design_lines, designed, spare_keys
+from xwsat.puzzle.grid import BLOCK, EMPTY, VOID, Cell, Grid, Position, Slot
 from xwsat.puzzle.letters import fold
 from xwsat.puzzle.puzzle import Puzzle
 
@@ -20,10 +22,7 @@ Lines = list[tuple[int, str]]  # each with its number in the file
 
 _MAX_CHARACTERS = 2_000_000
 _CLUE = re.compile(r"([A-Za-z]?)([0-9]{1,5})(?:\.|( \^))(.*)")
-_MARKUP = re.compile(r"\{([*/_~^=-])([^{}]*)\1\}")
-_LINK = re.compile(r"\{([@#])([^{}|]*)\|[^{}]*\1\}")
-_IMAGE = re.compile(r"\{!([^{}]*)!\}")
-_STYLES = {"background", "background-light", "bar-top", "bar-left"}
+_MARKS = {"#": BLOCK, "■": BLOCK, "_": VOID, "＿": VOID, "?": EMPTY}
 _HEADERS = ("title", "author", "copyright", "description", "notes", "rebus", "special")
 
 
@@ -33,19 +32,25 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
         raise reading.error(f"longer than the limit of {_MAX_CHARACTERS:,} characters for an .xd file")
     sections = _sections(text, reading)
     headers = _headers(sections.pop("metadata", []), reading)
-    clues, answers = _clues(sections.pop("clues", []), reading)
     rows, design = _written(sections.pop("grid", [])), sections.pop("design", [])
-    grid = _grid(rows, design, headers, answers, reading)
-    numbers = {slot.cells[0]: str(slot.number) for slot in grid.slots}
-    matched = reading.match_clues(grid, numbers, clues)
-    _check_answers(grid, answers, reading)
+    rebuses = _rebuses(headers.get("rebus", ""), reading)
+    several = {(r, c) for r, (_, row) in enumerate(rows) for c, x in enumerate(row) if rebuses.get(x, [])[1:]}
+    # A literal, or an unfilled cell, shows version 4, where a backslash is only a backslash.
+    breaks = "{\\" not in text and not any("?" in row for _, row in rows)
+    clues, answers = _clues(sections.pop("clues", []), reading, bool(several), breaks)
+    grid = _grid(rows, design, headers.get("special", "").lower(), rebuses, answers, reading)
+    _check_answers(grid, [slot for slot in grid.slots if several.isdisjoint(slot.cells)], answers, reading)
+    matched = match_clues(reading, grid, clues)
+    headers = {
+        name: from_xdown(value, reading, f"the {name}")
+        for name, value in headers.items()
+        if name in _HEADERS[:5]
+    }
     notes = [headers.get("description", ""), headers.get("notes", "")]
     notes.append("\n".join(line for _, line in sections.pop("notes", [])).strip())
     for name, lines in sections.items():
         if _written(lines):
-            reading.drop(
-                "which letters the solver is given" if name == "start" else f"the section {name[:40]!r}"
-            )
+            reading.drop(GIVEN if name == "start" else f"the section {name[:40]!r}")
     title, author, copyright = (headers.get(name, "") for name in _HEADERS[:3])
     joined = "\n\n".join(note for note in notes if note not in ("", "N/A"))
     return reading.finish(Puzzle(grid, title, author, copyright, joined, matched))
@@ -108,35 +113,46 @@ def _headers(lines: Lines, reading: Reading) -> dict[str, str]:
     return headers
 
 
-def _clues(lines: Lines, reading: Reading) -> tuple[list[Clue], dict[str, str]]:
-    clues, answers = [], {}
+def _rebuses(header: str, reading: Reading) -> dict[str, list[str]]:
+    """Each key's answers. Older files part their pairs with commas."""
+    rebuses: dict[str, list[str]] = {}
+    for pair in filter(None, re.split(r"(?<!=)[ ,;]{1,5}(?=\S=)", " ".join(header.split()))):
+        if len(pair) < 3 or pair[1] != "=" or (" " in pair and "=" in pair[2:]):
+            raise reading.error(f"the Rebus header takes pairs such as 1=HEART, not {excerpt(pair)}")
+        rebuses.setdefault(pair[0], []).extend(reading.alternatives(pair[2] + pair[3:].rstrip(",;")))
+    return rebuses
+
+
+def _clues(lines: Lines, reading: Reading, several: bool, breaks: bool) -> tuple[list[Clue], dict[str, str]]:
+    """A clue may itself hold ` ~ `, so more than one answer follows only if cells have `several`."""
+    clues: list[Clue] = []
+    answers: dict[str, str] = {}
     for number, line in _written(lines):
         if not (found := _CLUE.match(line)):
             raise reading.error("a clue is written `A1. Clue ~ ANSWER`", number)
         group, label, metadata, rest = found.groups()
+        heading = {"A": "Across", "D": "Down", "": "Clues"}.get(group.upper(), group)
         if metadata:
-            reading.drop("hints, images or explanations of clues")
+            reading.drop(HINTS, clue_name(label, heading))
             continue
-        text, tilde, answer = re.sub(r"\s~\s", " ~ ", f"{rest} ").rpartition(" ~ ")
-        heading = {"A": "Across", "D": "Down"}.get(group.upper(), group or "uniclue")
-        clues.append(Clue(label, heading, _plain(text if tilde else rest, reading)))
-        if tilde and answer.strip():
-            answers[label + group.upper()] = answer.strip().upper()
+        parts = re.split(r"\s~(?=\s)", f"{rest} ")
+        answer = parts.pop() if len(parts) > 1 else ""
+        while several and len(parts) > 1 and parts[-1].isupper() and len(parts[-1].split()) == 1:
+            answer = parts.pop()
+        text = from_xdown(" ~".join(parts), reading, clue_name(label, heading), breaks=breaks)
+        clues.append(Clue(label, heading, text))
+        if answer.strip():
+            answers.setdefault(label + group.upper(), answer.strip().upper())
     return clues, answers
 
 
-def _plain(text: str, reading: Reading) -> str:
-    plain = _IMAGE.sub(lambda image: f"{image[1]}|".split("|")[1].strip(), text)
-    plain = _LINK.sub(lambda link: link[2].strip(), plain)
-    for _ in range(4):  # styles nest
-        plain = _MARKUP.sub(r"\2", plain)
-    if plain != text:
-        reading.drop("bold, italics and other markup")
-    return plain.replace("\\", "\n").strip()
-
-
 def _grid(
-    rows: Lines, design: Lines, headers: dict[str, str], answers: dict[str, str], reading: Reading
+    rows: Lines,
+    design: Lines,
+    special: str,
+    rebuses: dict[str, list[str]],
+    answers: dict[str, str],
+    reading: Reading,
 ) -> Grid:
     if not rows:
         raise reading.error("there is no grid section")
@@ -146,73 +162,35 @@ def _grid(
                 f"each row must have the {len(rows[0][1])} cells of the first, unspaced", number
             )
     reading.check_size(len(rows), len(rows[0][1]))
-    rebuses = {}
-    for pair in headers.get("rebus", "").split():
-        if len(pair) < 3 or pair[1] != "=":
-            raise reading.error(f"the Rebus header takes pairs such as 1=HEART, not {pair[:40]!r}")
-        rebuses[pair[0]] = pair[2:]
-    special = headers.get("special", "").lower()
 
     def drawn(dot: Cell) -> Grid:
-        marks = {".": dot, "#": BLOCK, "_": VOID}
+        marks = _MARKS | {".": dot}
 
-        def cell(mark: str) -> Cell:
+        def cell(mark: str, position: Position) -> Cell:
             if mark in marks and mark not in rebuses:
                 return marks[mark]
             shaded, circled = (mark.islower() and special.startswith(kind) for kind in ("shade", "circle"))
-            return Cell(letters=rebuses.get(mark, mark).upper(), circled=circled, shade=GREY * shaded)
+            letters = reading.first_answer(rebuses.get(mark) or [reading.letters(mark)], position)
+            return Cell(letters=letters.upper(), circled=circled, shade=GREY * shaded)
 
-        return _designed(Grid(tuple(tuple(map(cell, row)) for _, row in rows)), design, reading)
+        cells = (tuple(cell(mark, (r, c)) for c, mark in enumerate(row)) for r, (_, row) in enumerate(rows))
+        return designed(Grid(tuple(cells)), _written(design), reading)
 
-    if reading.block == ".":
+    marks = {mark for _, row in rows for mark in row} - set(rebuses)
+    if reading.block == "." or "?" in marks:
         return drawn(BLOCK)
-    marks = {mark for _, row in rows for mark in row}
-    if "#" in marks or "." not in marks or marks == {"."}:
+    if "." not in marks or marks == {"."}:
         return drawn(EMPTY)
     grids = drawn(EMPTY), drawn(BLOCK)
     agreed = []
     for grid in grids:  # the most answers that fit, then the fewest slots without one
         fits = [_agrees(answers.get(slot.id, ""), grid, slot) for slot in grid.slots if answers]
         agreed.append((fits.count(True), -fits.count(False)))
+    if "#" in marks:  # so `.` is hardly a block too, unless more answers say so
+        return grids[agreed[1][0] > agreed[0][0]]
     if agreed[0] == agreed[1]:
-        warn(f"{reading.source}: '.' is read as an empty cell; if it is a block, add --block .")
+        reading.warn("'.' is read as an empty cell; if it is a block, add --block .")
     return grids[agreed[1] > agreed[0]]
-
-
-def _designed(grid: Grid, design: Lines, reading: Reading) -> Grid:
-    """The grid with the styles of a Design section: rules in CSS, then a rule's name for each cell."""
-    if not (lines := _written(design)):
-        return grid
-    rules, closed, picture = "\n".join(line for _, line in lines).partition("</style>")
-    rows = picture.split()
-    if not closed or len(rows) != grid.height or any(len(row) != grid.width for row in rows):
-        raise reading.error(
-            "a Design section has a <style>, then as many rows and cells as the grid", lines[0][0]
-        )
-    styles: dict[str, dict[str, str]] = {}
-    for rule in rules.replace("<style>", "").split("}"):
-        names, _, body = rule.partition("{")
-        style = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in body.split(";"))}
-        style.pop("", None)
-        if style.keys() - _STYLES:
-            reading.drop("cell styles other than circles, shading and bars")
-        known = {key: value for key, value in style.items() if key in _STYLES}
-        for name in names.split(","):
-            styles.setdefault(name.strip(), {}).update(known)
-    cells: dict[Position, Cell] = {}
-    for (r, c), cell in grid.cells():
-        if rows[r][c] not in styles and rows[r][c] not in ".#_":
-            raise reading.error(f"the Design section has no style {rows[r][c]!r}, used at {describe((r, c))}")
-        style = styles.get(rows[r][c], {})
-        background = style.get("background", "")
-        colour = style.get("background-light") or background.replace("circle", "")
-        circled = cell.circled or background == "circle"
-        cells[r, c] = replace(cell, circled=circled, shade=reading.colour(colour) or cell.shade)
-        if style.get("bar-left") == "true" and c:
-            cells[r, c - 1] = replace(cells[r, c - 1], bar_right=True)
-        if style.get("bar-top") == "true" and r:
-            cells[r - 1, c] = replace(cells[r - 1, c], bar_below=True)
-    return grid.with_cells(cells)
 
 
 def _pattern(grid: Grid, slot: Slot) -> str:
@@ -224,15 +202,19 @@ def _agrees(answer: str, grid: Grid, slot: Slot) -> bool:
     entry = _pattern(grid, slot)
     if answer == entry:
         return True
-    answer, entry = (
-        "".join(fold(x) or x for x in text if x.isalnum() or x == ".") for text in (answer, entry)
+    # Version 4 lets a remark follow the answer's first word.
+    entry, *readings = (
+        "".join(fold(x) or x for x in text if x.isalnum() or x in blanks)
+        for text, blanks in ((entry, "."), (answer, ".?"), (answer.partition(" ")[0], ".?"), (answer, ""))
     )
-    return len(answer) == len(entry) and all(b in (a, ".") for a, b in zip(answer, entry, strict=True))
+    return any(
+        len(x) == len(entry) and all(b in (a, ".") for a, b in zip(x, entry, strict=True)) for x in readings
+    )
 
 
-def _check_answers(grid: Grid, answers: dict[str, str], reading: Reading) -> None:
+def _check_answers(grid: Grid, slots: list[Slot], answers: dict[str, str], reading: Reading) -> None:
     """A slip in an answer is reported. Many, or one too short, mean that the slots are not the grid's."""
-    wrong = [slot for slot in grid.slots if slot.id in answers and not _agrees(answers[slot.id], grid, slot)]
+    wrong = [slot for slot in slots if slot.id in answers and not _agrees(answers[slot.id], grid, slot)]
     short = [slot for slot in wrong if len(answers[slot.id]) < len(slot.cells)]
     for slot in short or wrong:
         message = (
@@ -240,7 +222,7 @@ def _check_answers(grid: Grid, answers: dict[str, str], reading: Reading) -> Non
         )
         if short or len(wrong) > max(1, len(answers) // 4):
             raise reading.error(f"{message}: the clues do not follow the grid's slots")
-        warn(f"{reading.source}: {message}; the grid is used")
+        reading.warn(f"{message}; the grid is used")
 
 
 def render(puzzle: Puzzle) -> bytes:
@@ -248,16 +230,17 @@ def render(puzzle: Puzzle) -> bytes:
     grid = puzzle.grid
     written = dict.fromkeys(cell.letters for _, cell in grid.cells() if cell.letters)
     rebuses = [text for text in written if len(text) > 1 or not text.isalnum()]
-    keys = dict(zip(rebuses, (key for key in _keys("123456789") if key not in written), strict=False))
+    keys = dict(zip(rebuses, (key for key in spare_keys("123456789") if key not in written), strict=False))
     headers = {
         **{name.title(): getattr(puzzle, name) for name in _HEADERS[:3]},
         "Rebus": " ".join(f"{key}={text}" for text, key in keys.items()),
     }
     changed = [f"a line break in the {name.lower()}" for name, text in headers.items() if "\n" in text]
+    changed += [f"braces in the {name.lower()}" for name, text in headers.items() if has_xdown(text)]
     changed += [
         f"a backslash or braces in the clue for {slot}"
         for slot, clue in puzzle.clues.items()
-        if "\\" in clue or any(markup.search(clue) for markup in (_MARKUP, _LINK, _IMAGE))
+        if "\\" in clue or has_xdown(clue)
     ]
     if any(row[-1].bar_right for row in grid.rows) or any(cell.bar_below for cell in grid.rows[-1]):
         changed.append("bars on the outer edge")
@@ -279,38 +262,7 @@ def render(puzzle: Puzzle) -> bytes:
         "Clues": [*clues("A"), "", *clues("D")],
         # An indent keeps a note from opening a section or a comment.
         "Notes": [re.sub(r"(?m)^(?=## |<!--)", " ", puzzle.notes)],
-        "Design": _design(grid),
+        "Design": design_lines(grid),
     }
     parts = [f"## {name}\n\n" + "\n".join(lines) for name, lines in sections.items() if any(lines)]
     return ("\n\n".join(parts) + "\n").encode()
-
-
-def _keys(first: str) -> Iterator[str]:
-    """Characters to stand for rebuses or styles: these, then as many ideographs as it takes."""
-    yield from first
-    yield from map(chr, count(0x4E00))
-
-
-def _design(grid: Grid) -> list[str]:
-    def style(r: int, c: int) -> str:
-        rules = {
-            "background: circle": grid[r, c].circled,
-            f"background-light: {grid[r, c].shade}": grid[r, c].shade,
-            "bar-top: true": r and grid[r - 1, c].bar_below,
-            "bar-left: true": c and grid[r, c - 1].bar_right,
-        }
-        return "; ".join(rule for rule, holds in rules.items() if holds)
-
-    rows = [[style(r, c) for c in range(grid.width)] for r in range(grid.height)]
-    styles = dict.fromkeys(each for row in rows for each in row if each)
-    names = dict(zip(styles, _keys("OABCDEFGHIJKLMNPQRSTUVWXYZ"), strict=False))
-    if not names:
-        return []
-    rules = [f"{name} {{ {each} }}" for each, name in names.items()]
-    return [
-        "<style>",
-        *rules,
-        "</style>",
-        "",
-        *("".join(names.get(each, ".") for each in row) for row in rows),
-    ]

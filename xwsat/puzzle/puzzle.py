@@ -3,7 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from xwsat import values
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.written import slot_id
+
+TEXTS = ("title", "author", "copyright", "notes")
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,16 @@ class Puzzle:
     notes: str = ""
     clues: Mapping[str, str] = field(default_factory=dict)  # plain text, by slot id
     theme_slots: frozenset[str] = frozenset()  # ids of the entries that pictures shade
+
+    def __post_init__(self) -> None:
+        values.instance(self.grid, "a puzzle", Grid)
+        clues = values.pairs(self.clues or {}, "clues")
+        values.settle(
+            self,
+            **{name: values.text(getattr(self, name) or "", f"a puzzle's {name}") for name in TEXTS},
+            clues={slot_id(slot): values.text(text, "a clue") for slot, text in clues},
+            theme_slots=frozenset(map(slot_id, values.items(self.theme_slots, "theme_slots"))),
+        )
 
     def with_grid(self, grid: Grid) -> "Puzzle":
         """The puzzle refilled. An entry keeps its clue only if it has the same cells and letters."""

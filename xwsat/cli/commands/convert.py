@@ -14,6 +14,7 @@ from xwsat.formats.grid_text import grid_rows
 @click.option("--block", metavar="CHAR", help="The grid's character for a block: . in Across Lite text.")
 @click.option("--charset", default="utf-8", metavar="NAME", help="The encoding of text files, if not UTF-8.")
 @click.option("--keep-letters", default="", metavar="ÅÄÖ", help="Letters or digits that take a cell as is.")
+@click.option("--key", metavar="NNNN", help="The four digits that unlock a locked .puz.")
 @output_options
 def command(
     source: str,
@@ -23,18 +24,21 @@ def command(
     block: str | None,
     charset: str,
     keep_letters: str,
+    key: str | None,
     output: Output,
 ) -> None:
     """Write the puzzle IN in another format, or as a picture.
 
-    Reads and writes grid text (.txt, .csv), .puz, .ipuz, .jpz and .xd. Also writes .svg, .png, .pdf
-    and .html. With no -o, prints the grid as text.
+    Reads and writes grid text (.txt, .csv), .puz, .ipuz, .jpz, .xd, .cfp and .exolve. Also writes
+    .svg, .png, .pdf and .html. With no -o, prints the grid as text.
     """
     if manuscript and (output.path is None or clear or output.blank):
         raise InputError("--manuscript needs -o FILE.pdf, and shows the letters: so no --clear or --blank")
     if contact and not manuscript:
         raise InputError("--contact goes with --manuscript")
-    puzzle = read_puzzle(source, block=block, charset=charset, keep_letters=keep_letters, verbatim=True)
+    puzzle = read_puzzle(
+        source, block=block, charset=charset, keep_letters=keep_letters, verbatim=True, key=key
+    )
     puzzle = output.credited(puzzle.cleared() if clear else puzzle)
     if manuscript and output.path:
         write_manuscript(puzzle, output.path, contact)

@@ -1,0 +1,98 @@
+"""Across Lite's text form, for reading.
+
+puzpy takes any line in angle brackets for a heading, even a clue, and pads or cuts a list of clues.
+"""
+
+import re
+
+from xwsat.formats.clue_lists import Clue, match_clues
+from xwsat.formats.reading import DIAGRAMLESS, Reading, excerpt
+from xwsat.puzzle.grid import BLOCK, Cell, Grid, Position
+from xwsat.puzzle.puzzle import Puzzle
+
+BLOCKS = ".:"  # a diagramless puzzle uses the colon
+UNFILLED = "-? \0"
+
+Lines = list[tuple[int, str]]  # each with its number in the file
+
+_HEADING = re.compile(
+    r"(?i)(\s*)<(ACROSS PUZZLE|TITLE|AUTHOR|COPYRIGHT|SIZE|GRID|REBUS|ACROSS|DOWN|NOTEPAD)(?: V[0-9])?>\s*"
+)
+
+
+def parse(data: bytes, reading: Reading) -> Puzzle:
+    sections = _sections(reading.text(data))
+    if "ACROSS PUZZLE" not in sections:
+        raise reading.error("not an Across Lite file")
+    for number, line in [*sections[""], *sections["ACROSS PUZZLE"]]:
+        if line:
+            reading.drop("text outside the sections", f"line {number}, {excerpt(line)}")
+    grid = _grid(sections, reading)
+    clues = [clue for heading in ("Across", "Down") for clue in _clues(sections, heading, grid)]
+    title, author, copyright, notes = (
+        "\n".join(line for _, line in sections.get(name, []))
+        for name in ("TITLE", "AUTHOR", "COPYRIGHT", "NOTEPAD")
+    )
+    return reading.finish(Puzzle(grid, title, author, copyright, notes, match_clues(reading, grid, clues)))
+
+
+def _sections(text: str) -> dict[str, Lines]:
+    lines = list(enumerate(re.split(r"\r\n|\r|\n", text), 1))
+    # A clue may itself be <DOWN>. The heading is the one that is least indented, or else the first.
+    found = [(len(x[1]), number, x[2].upper()) for number, line in lines if (x := _HEADING.fullmatch(line))]
+    starts = {name: number for _, number, name in sorted(found, reverse=True)}
+    headings = {number: name for name, number in starts.items()}
+    sections: dict[str, Lines] = {name: [] for name in ("", *starts)}
+    name = ""
+    for number, line in lines:
+        if number in headings:
+            name = headings[number]
+        else:
+            sections[name].append((number, line.strip()))
+    return sections
+
+
+def _grid(sections: dict[str, Lines], reading: Reading) -> Grid:
+    written = "".join(line for _, line in sections.get("SIZE", []))
+    if not (size := re.fullmatch(r"([0-9]{1,9}) *[xX×] *([0-9]{1,9})", written)):
+        raise reading.error(f"<SIZE> gives the columns and rows, such as 15x15, not {excerpt(written)}")
+    width, height = int(size[1]), int(size[2])
+    reading.check_size(height, width)
+    rows = [(number, "".join(line.split())) for number, line in sections.get("GRID", []) if line]
+    if len(rows) != height or any(len(row) != width for _, row in rows):
+        odd = next((number for number, row in rows if len(row) != width), None)
+        raise reading.error(f"<GRID> does not have the {height} rows of {width} cells of <SIZE>", odd)
+    rebuses: dict[str, list[str]] = {}
+    circles = False
+    for number, line in sections.get("REBUS", []):
+        if found := re.fullmatch(r"(.):([^:]+)(?::.*)?", line):
+            rebuses.setdefault(found[1], []).append(found[2])
+        elif line.upper().strip("; ") == "MARK":
+            circles = True
+        elif line:
+            raise reading.error("a line of <REBUS> is `MARK;`, or such as `1:HEART:H`", number)
+
+    def cell(mark: str, position: Position) -> Cell:
+        if mark in rebuses:
+            return Cell(letters=reading.first_answer(rebuses[mark], position))
+        if mark == ":":
+            reading.drop(DIAGRAMLESS)
+        return (
+            BLOCK
+            if mark in BLOCKS
+            else Cell(letters=reading.letters(mark.strip(UNFILLED)), circled=circles and mark.islower())
+        )
+
+    return Grid(tuple(tuple(cell(x, (r, c)) for c, x in enumerate(row)) for r, (_, row) in enumerate(rows)))
+
+
+def _clues(sections: dict[str, Lines], heading: str, grid: Grid) -> list[Clue]:
+    """Only their order ties clues to slots. A blank line is an empty clue if that makes the count right."""
+    slots = [slot for slot in grid.slots if slot.direction == heading[0]]
+    lines = [line for _, line in sections.get(heading.upper(), [])]
+    texts = [line for line in lines if line]
+    if len(texts) < len(slots) <= len(lines) and not any(lines[len(slots) :]):
+        texts = lines[: len(slots)]
+    if len(texts) != len(slots):
+        return [Clue("", heading, text) for text in texts]
+    return [Clue(str(slot.number), heading, text) for slot, text in zip(slots, texts, strict=True)]

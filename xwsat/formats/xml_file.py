@@ -1,0 +1,26 @@
+"""XML from a stranger, parsed within limits."""
+
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from xwsat.formats.reading import Reading
+
+_MAX_TAGS = 500_000  # several times those of the largest grid
+
+
+def parse_xml(data: bytes, reading: Reading) -> Element:
+    """The root, with no namespace on any tag: files in use have the right one, a wrong one, or none."""
+    if data.count(b"<") > _MAX_TAGS:
+        raise reading.error(f"more than the limit of {_MAX_TAGS:,} XML tags")
+    try:
+        # Crossword Compiler writes this one HTML entity without declaring it.
+        root: Element = fromstring(data.lstrip().replace(b"&nbsp;", b"&#160;"))
+    except DefusedXmlException:
+        raise reading.error("XML entity declarations are not allowed") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise reading.error(f"not well-formed XML: {error}") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
