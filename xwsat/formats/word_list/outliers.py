@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 from xwsat.formats.word_list.entries import Entries, Note, Report
 from xwsat.puzzle.scores import MAX_SCORE, TOO_HIGH, score_text
 
-_SUMS = (
-    r"\w*(?:TOTAL[SET]?|TOTAAL|SUMME|ERGEBNIS)|TOTAL(?:WORDS|SCORE|POINTS|GENERAL)"
-    r"|SUM|SUMM?A|SOMME|(?:INS)?GESAMT|ИТОГО"
-)
+_ENDINGS = ("TOTAL", "TOTALS", "TOTALE", "TOTALT", "TOTAAL", "SUMME", "ERGEBNIS")  # as in Grand Total
+_SUMS = "SUM|SUMA|SUMMA|SOMME|GESAMT|INSGESAMT|ИТОГО|TOTALWORDS|TOTALSCORE|TOTALPOINTS|TOTALGENERAL"
 _OTHERS = "AVERAGE|AVG|MEAN|MEDIAN|COUNT|MIN|MAX|MINIMUM|MAXIMUM|MITTELWERT|ANZAHL|MOYENNE|PROMEDIO"
-SUM_LABEL, LABEL = re.compile(_SUMS), re.compile(f"{_SUMS}|{_OTHERS}")
-_HINTS = ("TOTA", "SUM", "SOMME", "GESAMT", "ERGEBNIS", "ИТОГО", *_OTHERS.split("|"))
+SUM_LABEL = re.compile(rf"\w*(?:{'|'.join(_ENDINGS)})|{_SUMS}")
+LABEL = re.compile(f"{SUM_LABEL.pattern}|{_OTHERS}")
+_WHOLE = frozenset(f"{_SUMS}|{_OTHERS}".split("|"))
 KEEP = "keep"  # at the end of a line, it says that the line is an entry
 _LARGE = 10_000  # no one scores so high, save for a few favourites
 _MANY_LARGE = 10
@@ -65,10 +64,10 @@ def _rows(entries: Entries) -> Iterator[tuple[int, str, str, float]]:
 
 
 def _labelled(words: list[str]) -> list[int]:
-    joined = "\n".join(words)
-    if not any(hint in joined for hint in _HINTS):
+    joined = "\n".join(words) + "\n"
+    if _WHOLE.isdisjoint(words) and not any(f"{ending}\n" in joined for ending in _ENDINGS):
         return []
-    return [index for index, match in enumerate(map(LABEL.fullmatch, words)) if match]
+    return [index for index, word in enumerate(words) if word in _WHOLE or word.endswith(_ENDINGS)]
 
 
 class _Ordinary:
