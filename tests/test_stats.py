@@ -60,3 +60,10 @@ def test_opening_the_cheaters_changes_no_word_count(rows):
     grid = Grid(tuple(rows))
     opened = grid.with_cells(dict.fromkeys(cheaters(grid), EMPTY))
     assert (len(opened.slots), cheaters(opened)) == (len(grid.slots), [])
+
+
+def test_dupes_are_named(run):
+    files = {"g.txt": "TAXI#\n#####\nTAXIS\n", "w.txt": "taxi\ntaxis\n"}
+    (dupe,) = json.loads(run("stats", "g.txt", "w.txt", "--json", files=files).stdout)["dupes"]
+    assert (dupe["message"], len(dupe["cells"])) == ("TAXI (1A) and TAXIS (2A)", 9)
+    assert "Dupes            TAXI (1A) and" in run("stats", "g.txt", "w.txt").stdout

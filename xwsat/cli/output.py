@@ -12,9 +12,11 @@ import click
 
 from xwsat.cli.bundle import bundle
 from xwsat.cli.progress import clear_progress
+from xwsat.cli.weak import weak_entries
 from xwsat.errors import InputError, warn
 from xwsat.formats import check_writable, write_puzzle
 from xwsat.formats.grid_text import grid_rows
+from xwsat.formats.word_list.sources import named_list
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.tasks.result import Result
@@ -118,6 +120,8 @@ class Output:
             print_json(result_json(result, source, several=several) | dict(extra or {}))
         else:
             _print_text(result)
+        for message in dict.fromkeys(filter(None, map(weak_entries, result.fills))):
+            note(message)
         if self.path and (fill := result.fill):
             puzzle = source.with_grid(fill.grid) if source else Puzzle(fill.grid)
             marked = puzzle.theme_slots | {entry.slot.id for entry in fill.entries if entry.word in theme}
@@ -132,9 +136,11 @@ def _check_not_words(path: str) -> None:
     for name in ("paths", "theme", "ban_files", "apart_files"):
         given = parameters.get(name) or ()
         for each in [given] if isinstance(given, str) else given:
-            with suppress(OSError):
-                if Path(path).samefile(each):
-                    raise InputError(f"cannot write {path}: this command reads words from it")
+            same = False
+            with suppress(OSError, InputError):
+                same = Path(path).samefile(named_list(each) or each)
+            if same:
+                raise InputError(f"cannot write {path}: this command reads words from it")
 
 
 def _print_text(result: Result) -> None:

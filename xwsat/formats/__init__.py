@@ -32,7 +32,7 @@ _PUZZLES = {
 }
 _PICTURES = {".svg": "pictures.svg", ".png": "pictures.png", ".pdf": "pictures.pdf"}
 _WRITERS = _PUZZLES | _PICTURES | {".html": "page"}
-WRITABLE = tuple(_WRITERS)
+READABLE, WRITABLE = tuple(_PUZZLES), tuple(_WRITERS)
 
 # How each format starts, for stdin and for names that do not say.
 _PROLOGUE = rb"(?s)(?>\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>))*+\s*"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from xwsat.oracle.pattern import Breach, pattern_breaches
 from xwsat.oracle.rules import word_faults
+from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.fill import Entry, Fill
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.requirements import Requirements
@@ -29,6 +30,7 @@ class Review(NamedTuple):
     mean_score: float | None  # of the whole entries that have a score
     entries: tuple[Entry, ...]
     weakest: list[Entry]  # worst first
+    dupes: list[Breach]
     unclued: list[Slot]
     breaches: list[Breach]
 
@@ -47,6 +49,7 @@ class Review(NamedTuple):
             "weakest": [
                 {"id": each.slot.id, "word": each.word, "score": each.score} for each in self.weakest
             ],
+            "dupes": [each._asdict() for each in self.dupes],
             "unclued": [slot.id for slot in self.unclued],
             "breaches": [each._asdict() for each in self.breaches],
         }
@@ -76,6 +79,10 @@ def review(
         mean_score=fmean(scores) if scores else None,
         entries=entries,
         weakest=_weakest(entries, requirements),
+        dupes=[
+            Breach(str(each), each.first.slot.cells + each.second.slot.cells)
+            for each in dupes(grid, words, requirements)
+        ],
         unclued=[slot for slot in grid.slots if not (clues or {}).get(slot.id, "").strip()],
         breaches=[*_entry_breaches(entries, requirements), *pattern_breaches(grid, style)],
     )
