@@ -1,15 +1,34 @@
-"""The warning about the dupes that a search could not avoid."""
+"""What a command does about dupes, before and after its search."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+import click
+
+from xwsat.cli.lexicon import Lexicon
 from xwsat.errors import warn
+from xwsat.process import Crew
 from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.lemmas import lemmas_for
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.tasks.result import Result
+from xwsat.watch import Watch
 
 MOST_NAMED = 10
+
+
+def cache_lemmas(lexicon: Lexicon, cores: int) -> None:
+    """On a first run, a second core folds the dictionary while this one parses the word list."""
+    if cores > 1 and not lexicon.allow_dupes and lemmas_for(lexicon.keep_letters).uncached:
+        crew = click.get_current_context().with_resource(Crew(Watch()))
+        crew.start(partial(_look_up, lexicon.keep_letters))
+
+
+def _look_up(keep_letters: str) -> Iterator[str | None]:
+    yield lemmas_for(keep_letters).get("")
 
 
 def warn_of_dupes(

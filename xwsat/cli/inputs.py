@@ -56,6 +56,7 @@ class Inputs:
     theming: Theming = Theming()
     hiding: Hiding = field(default_factory=Hiding)
     block: str | None = None
+    key: str | None = None
     clear: bool = False
     keep: str | None = None
     wrap: bool = False
@@ -83,7 +84,9 @@ class Inputs:
 
     def read(self, path: str) -> Puzzle:
         lexicon = self.lexicon
-        return read_puzzle(path, block=self.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters)
+        return read_puzzle(
+            path, block=self.block, charset=lexicon.charset, keep_letters=lexicon.keep_letters, key=self.key
+        )
 
     @cached_property
     def problem(self) -> Problem:
@@ -182,6 +185,7 @@ PROBLEM_OPTIONS = (
     *_THEME_RULES,
     *MESSAGE_OPTIONS,
     Option(["--block"], metavar="CHAR", help="The grid's character for a block: . in Across Lite text."),
+    Option(["--key"], metavar="NNNN", help="The four digits that unlock a locked .puz."),
     Option(["--wrap"], is_flag=True, help="Entries run off one edge and go on at the opposite one."),
     Option(["--overhang"], type=IntRange(0, MAX_OVERHANG), metavar="N", help="Letters past each edge."),
     Option(["--set", "entries"], multiple=True, metavar="1A=WORD", help="Type an entry in. Repeatable."),

@@ -66,7 +66,7 @@ def _against_slots(compilation: Compilation, ways: list[dict[int, int]]) -> dict
         if not before:
             return np.flatnonzero(words.rows[:, column] == code)
         rows = rows_with(words, tuple(before))
-        return rows[words.rows[rows, column] == code]
+        return np.compress(words.rows[rows, column] == code, rows)
 
     failing: dict[Origin, list[int]] = {}
     for slot in compilation.slots:

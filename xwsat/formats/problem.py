@@ -209,7 +209,8 @@ def _stems_text(problem: Problem) -> str:
         return rules.stems
     from xwsat.puzzle.stems import stems_for
 
-    stems, lines = stems_for(problem.words, rules.stems), {}
+    stems = stems_for(problem.words, rules.stems)
+    lines: dict[str, str] = {}
     for length in problem.words.by_length:
         lines |= dict(
             zip((word for word, _ in problem.words.items(length)), stems.of_length(length), strict=True)

@@ -39,6 +39,12 @@ class Lemmas:
             low, high = (stop + 1, high) if lines[start:stop] < wanted else (low, start)
         return None
 
+    @property
+    def uncached(self) -> bool:
+        """Whether the first lookup will have to fold the dictionary, and can keep it for the next."""
+        entry = self._entry(b"") if language_of(self._keep_letters) in WITH_LEMMAS else None
+        return entry is not None and not os.access(entry, os.R_OK)
+
     @cached_property
     def table(self) -> dict[str, str]:
         """Slow to make, and faster than `get` for a whole list."""
@@ -72,10 +78,8 @@ class Lemmas:
 
         The entries lie among the parsed word lists, and are evicted with them.
         """
-        if not (folder := files.cache_folder()):
+        if not (entry := self._entry(inputs)):
             return make()
-        key = ascii((FORMAT, __version__, unicodedata.unidata_version, self._keep_letters, _installation()))
-        entry = folder / "words" / hashlib.sha256(key.encode() + inputs).hexdigest()
         with suppress(OSError), entry.open("rb") as file:
             if (checksum := file.read(4)) == _checksum(data := file.read(), entry):
                 with suppress(OSError):
@@ -86,6 +90,11 @@ class Lemmas:
             entry.parent.mkdir(parents=True, exist_ok=True)
             files.write_bytes(entry, checksum + data)
         return data
+
+    def _entry(self, inputs: bytes) -> Path | None:
+        key = ascii((FORMAT, __version__, unicodedata.unidata_version, self._keep_letters, _installation()))
+        folder = files.cache_folder()
+        return folder and folder / "words" / hashlib.sha256(key.encode() + inputs).hexdigest()
 
 
 def _checksum(data: bytes, entry: Path) -> bytes:

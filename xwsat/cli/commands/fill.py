@@ -2,7 +2,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 import click
 
-from xwsat.cli.dupes import warn_of_dupes
+from xwsat.cli.dupes import cache_lemmas, warn_of_dupes
 from xwsat.cli.inputs import Inputs, fill_options
 from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import Output, note, output_options
@@ -39,6 +39,7 @@ def command(
     """
     if differ and n is None:
         raise InputError("--differ is about several fills: say how many with -n")
+    cache_lemmas(inputs.lexicon, settings.cores)
     problem = inputs.problem
     if all(cell.block or cell.letters for _, cell in problem.grid.cells()):
         note("the grid is full, so nothing can change: refill it with --clear, or with --keep FILE")

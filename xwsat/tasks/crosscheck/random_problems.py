@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from xwsat.puzzle.grid import BLOCK, EMPTY, Cell, Grid
+from xwsat.puzzle.message import PATHS
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements, ThemeWord
 from xwsat.puzzle.wordlist import WordList
@@ -33,10 +34,10 @@ def random_problem(random: Random) -> Problem:
         every = ["".join(letters) for letters in product(alphabet, repeat=min(length, 4))]
         for word in random.sample(every, min(len(every), random.randint(length, length * len(alphabet)))):
             scored[word.ljust(length, "A")] = random.choice([20, 50, 50, 60, 90])
-    return Problem(grid, WordList.of(scored), _rules(random, list(scored)))
+    return Problem(grid, WordList.of(scored), _rules(random, grid, list(scored)))
 
 
-def _rules(random: Random, words: list[str]) -> Requirements:
+def _rules(random: Random, grid: Grid, words: list[str]) -> Requirements:
     theme = tuple(map(ThemeWord, random.sample(words, min(4, len(words)))))
     choices: list[dict[str, Any]] = [
         {"allow_repeats": True},
@@ -47,7 +48,10 @@ def _rules(random: Random, words: list[str]) -> Requirements:
         {"max_shared": random.randint(1, 2)},
         {"apart": (frozenset(random.sample(words, 2)),)},
         {"pangram": "BC"},
+        {"no_dupes": True, "stems": "".join(f"{word} {word} {random.choice(words)}\n" for word in words)},
     ]
+    if not grid.has_optional_cells:
+        choices.append({"message": random.choice(words)[:3], "along": random.choice(list(PATHS))})
     return Requirements(
         **{key: value for rule in choices if random.random() < 0.15 for key, value in rule.items()}
     )

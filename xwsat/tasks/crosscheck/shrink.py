@@ -8,7 +8,6 @@ from xwsat.errors import InputError
 from xwsat.puzzle.grid import BLOCK, EMPTY, Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
-from xwsat.puzzle.wordlist import WordList
 
 Change = Callable[[Problem], Problem]
 
@@ -66,7 +65,7 @@ def _fewer_cells(problem: Problem) -> Iterator[Change]:
 def _fewer_words(problem: Problem) -> Iterator[Change]:
     def without(dropped: frozenset[str], problem: Problem) -> Problem:
         kept = {word: score for word, score in problem.words.items() if word not in dropped}
-        return replace(problem, words=WordList("", {}).with_words(kept))
+        return replace(problem, words=replace(problem.words, alphabet="", by_length={}).with_words(kept))
 
     # Halves, then quarters, and so on, as in delta debugging. A long list gets shorter round by round.
     words = [word for word, _ in problem.words.items()]
