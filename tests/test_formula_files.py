@@ -20,7 +20,7 @@ from xwsat.encode.cnf import Cnf
 from xwsat.encode.dimacs import clause_text, write_dimacs
 from xwsat.encode.recipe import load_recipe, recipe_names
 from xwsat.oracle.backtracker import fills
-from xwsat.tasks.formulas.decode import decode
+from xwsat.tasks.formulas.decode import decode_answer
 from xwsat.tasks.formulas.export import write_formula
 
 FILES = {
@@ -68,7 +68,7 @@ def test_every_kind_of_grid_and_rule_comes_back(tmp_path_factory, problem):
     folder = tmp_path_factory.mktemp("formula")
     write_formula(problem, folder / "f.cnf")
     (folder / "answer").write_bytes(solve(str(folder / "f.cnf")))
-    result = decode(folder / "f.cnf", folder / "answer")
+    result = decode_answer(folder / "f.cnf", folder / "answer")
     assert result.fill.grid in fills(problem) if result.fill else next(fills(problem), None) is None
 
 
@@ -156,6 +156,9 @@ def test_a_damaged_header_is_refused(run, old, new, message):
         ("-o f.cnf --best", "cannot hold an objective"),
         ("-o f.cnf --backend cpsat", ".pbtxt"),
         ("-o f.pb --encoding prefix", ".cnf"),
+        ("-o f.icnf --best", "cannot hold an objective"),
+        ("-o f.mzn --encoding prefix", "is written to a .cnf"),
+        ("-o f.cnf --cubes 5", "cubes go in an .icnf file"),
         ("-o missing/f.cnf", "cannot write"),
     ],
 )

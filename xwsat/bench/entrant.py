@@ -13,7 +13,7 @@ from xwsat import files
 from xwsat.bench.instance import GRID, PROBLEM, Instance
 from xwsat.bench.job import PYTHON, WORDS, Execution, Job, Limits, program_digest
 from xwsat.bench.record import VERDICTS, fits
-from xwsat.encode.recipe import recipe_names
+from xwsat.encode.recipe import KINDS, recipe_names
 from xwsat.search.settings import Settings
 from xwsat.solvers.abilities import PYSAT, abilities, find_binary
 
@@ -102,7 +102,14 @@ class Xwsat(Entrant):
                 settings = replace(settings, solver=settings.solver and self._binary)
             if settings.encoding not in (None, *recipe_names()):
                 recipe = replace(recipe, solver=self._binary or recipe.solver)
-                self._files[_RECIPE] = tomli_w.dumps(recipe.contents()).encode()
+                keys = recipe.contents()
+                for kind in KINDS:
+                    if plugin := recipe.plugin(kind):
+                        recipe.module(kind)  # refuses a broken one before any run
+                        # An entry point's code goes along unused, so that an edit changes the identity.
+                        self._files[file := f"{kind}-plugin.py"] = plugin.code()
+                        keys[kind] = keys[kind] if plugin.source is None else file
+                self._files[_RECIPE] = tomli_w.dumps(keys).encode()
                 settings = replace(settings, encoding=_RECIPE)
         self._options = [f"--backend={settings.backend}", f"--jobs={self.cores}", *_flags(settings)]
         for option in ("encoding", "solver"):
@@ -113,7 +120,7 @@ class Xwsat(Entrant):
 
     def identity(self) -> str:
         binary = self._binary and program_digest(self._binary)
-        return repr((self._options, self._baseline, self._files, binary, _code_digest()))
+        return repr((self._options, self._baseline, self._files, binary, code_digest()))
 
     def refusal(self, instance: Instance, task: str) -> str | None:
         return None if self._baseline is None or task == "best" else "a baseline is for the task best"
@@ -158,7 +165,7 @@ def _label(settings: Settings) -> str:
 
 
 @cache
-def _code_digest() -> str:
+def code_digest() -> str:
     """Whoever edits an encoding and races it again must not be shown the old times."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     sources = (path for path in package.rglob("*.py") if path.parent != package / "bench")

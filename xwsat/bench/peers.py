@@ -3,14 +3,19 @@
 import re
 import shlex
 import shutil
+import tempfile
 from pathlib import Path
 
-from xwsat.bench.entrant import Claim, Entrant
+from xwsat.bench.entrant import Claim, Entrant, code_digest
 from xwsat.bench.instance import GRID, PROBLEM, Instance, text_of
 from xwsat.bench.job import WORDS, Execution, Job, Limits, program_digest
-from xwsat.errors import InputError
+from xwsat.errors import InputError, SolverError
 from xwsat.formats.grid_text import grid_rows
 from xwsat.puzzle.grid import Position
+from xwsat.tasks.formulas.answers import read_claim
+from xwsat.tasks.formulas.decode import spelt_grid
+from xwsat.tasks.formulas.export import encode_problem
+from xwsat.tasks.formulas.header import Header, read_header
 
 
 class Outsider(Entrant):
@@ -94,6 +99,42 @@ class Qxw(Outsider):
         return Claim("filled", grid_rows(grid.with_letters(letters)))
 
 
+class Gecode(Outsider):
+    """MiniZinc runs it on the model that `encode` writes, so it can be told any problem."""
+
+    def __init__(self, _: str, name: str | None = None) -> None:
+        super().__init__("minizinc", name or "gecode")
+        self._headers: dict[Instance, Header] = {}
+
+    def identity(self) -> str:
+        return f"{super().identity()} {program_digest('fzn-gecode')} {code_digest()}"
+
+    def refusal(self, instance: Instance, task: str) -> str | None:
+        return "it does not count fills" if task == "count" else None
+
+    def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "model.mzn")
+            encode_problem(instance.problem, path, by=instance.best_by if task == "best" else None)
+            self._headers[instance] = read_header(path)
+            # With an objective, an interrupted search has printed only what it is told to.
+            options = ["--solver", "gecode", *["--all-solutions"] * (task == "best")]
+            return Job([self.program, *options, path.name], {path.name: path.read_bytes()})
+
+    def claim(self, instance: Instance, task: str, ran: Execution) -> Claim:
+        header = self._headers[instance]
+        if ran.code and not ran.interrupted:
+            return Claim.failure(ran)
+        try:
+            said = read_claim(ran.stdout.encode(), header, "its output")
+            if not said.satisfiable:
+                return Claim("unknown" if said.satisfiable is None else "unfillable")
+            rows = grid_rows(spelt_grid(header, said, "its output is no fill"))
+        except (InputError, SolverError) as error:
+            return Claim("error", note=str(error))
+        return Claim("filled", rows, optimal="=" * 10 in ran.stdout.splitlines())
+
+
 class Command(Outsider):
     """Any program, by a template of its command line. No shell reads it."""
 
@@ -151,4 +192,9 @@ class Command(Outsider):
         return Claim("error", note=f"its last line is not a count: {lines[-1][:300]}")
 
 
-PEERS: dict[str, type[Ingrid | Orca | Qxw]] = {"ingrid_core": Ingrid, "orca": Orca, "qxw": Qxw}
+PEERS: dict[str, type[Ingrid | Orca | Qxw | Gecode]] = {
+    "ingrid_core": Ingrid,
+    "orca": Orca,
+    "qxw": Qxw,
+    "gecode": Gecode,
+}

@@ -17,6 +17,8 @@ def at_most_one(cnf: Cnf, literals: Ints, encoder: str = "auto") -> None:
 
 
 def at_most_one_a_row(cnf: Cnf, literals: Ints, encoder: str = "compact") -> None:
+    if cnf.keeps_at_most_one(literals):
+        return
     if encoder in _PAIRWISE_UP_TO:
         (_pairwise if literals.shape[1] <= _PAIRWISE_UP_TO[encoder] else _counter)(cnf, literals)
     else:

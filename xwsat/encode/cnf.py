@@ -26,7 +26,9 @@ class _Ragged(NamedTuple):
 class Cnf:
     """Clauses wait here, as arrays, until they are drained into a solver or a file."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep_at_most_ones: bool = False) -> None:
+        # For a pseudo-Boolean solver: matrices with an at-most-one a row, in place of their clauses.
+        self.at_most_ones: list[Ints] | None = [] if keep_at_most_ones else None
         self.variables = 1
         self.clauses = 0
         self._waiting: list[Ints | _Ragged | list[list[int]]] = []
@@ -50,9 +52,17 @@ class Cnf:
         finally:
             self._guard = outer
 
-    def add(self, clause: Sequence[int]) -> None:
-        """One clause of Python integers."""
-        self.add_lists([list(clause)])
+    def keeps_at_most_one(self, rows: Ints) -> bool:
+        """Takes the rows as they are, if it can."""
+        if self.at_most_ones is None or self._guard is not None:
+            return False
+        if rows.shape[1] > 1:
+            self.at_most_ones.append(rows.copy())
+        return True
+
+    def add(self, clause: Sequence[int] | Ints) -> None:
+        # PySAT refuses numpy's integers.
+        self.add_lists([clause.tolist() if isinstance(clause, np.ndarray) else list(map(int, clause))])
 
     def add_lists(self, clauses: list[list[int]]) -> None:
         """Clauses of Python integers; the lists are taken over."""
@@ -66,6 +76,8 @@ class Cnf:
 
     def add_rows(self, clauses: Ints) -> None:
         """One clause for each row of a matrix."""
+        if not clauses.shape[1]:
+            clauses = np.full((len(clauses), 1), FALSE, np.int32)
         if self._guard is not None:
             clauses = np.column_stack([clauses, np.full(len(clauses), -self._guard, clauses.dtype)])
         self._waiting.append(clauses)

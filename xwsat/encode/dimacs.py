@@ -1,6 +1,6 @@
-"""The DIMACS CNF format, and the WCNF of the MaxSAT Evaluations since 2022."""
+"""The DIMACS CNF format, iCNF with its cubes, and the WCNF of the MaxSAT Evaluations since 2022."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -15,12 +15,24 @@ class Sink(Protocol):
     def write(self, data: bytes, /) -> object: ...
 
 
-def write_dimacs(cnf: Cnf, file: Sink, comments: Iterable[str] = ()) -> None:
-    """Writes a formula that has not been drained, and leaves it as it is."""
+def write_dimacs(cnf: Cnf, file: Sink, comments: Iterable[str] = (), show: Sequence[int] = ()) -> None:
+    """Writes a formula that has not been drained, and leaves it as it is.
+
+    `show` has the variables that a model counter should project on.
+    """
     file.write(comment_text(comments, "c"))
     file.write(f"p cnf {cnf.variables} {cnf.clauses}\n".encode())
+    if show:
+        file.write(f"c t pmc\nc p show {' '.join(map(str, show))} 0\n".encode())
     for literals in _batches(cnf):
         file.write(clause_text(literals))
+
+
+def write_icnf(cnf: Cnf, cubes: Iterable[Sequence[int]], file: Sink, comments: Iterable[str] = ()) -> None:
+    file.write(comment_text(comments, "c") + b"p inccnf\n")
+    for literals in _batches(cnf):
+        file.write(clause_text(literals))
+    file.write("".join(" ".join(map(str, ["a", *cube, "0\n"])) for cube in cubes).encode())
 
 
 def write_wcnf(cnf: Cnf, soft: Iterable[tuple[int, int]], file: Sink, comments: Iterable[str] = ()) -> None:

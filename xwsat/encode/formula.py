@@ -6,6 +6,7 @@ A letter, here, is any variable that is not the row variable of a table.
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from xwsat.encode.cardinality import at_most
 from xwsat.encode.cnf import FALSE, TRUE, Cnf, truth
 from xwsat.encode.implicit import ImplicitRow, Owner
 from xwsat.encode.letters import Letters
-from xwsat.encode.recipe import Recipe, encoding
+from xwsat.encode.recipe import Recipe
 from xwsat.encode.refinement import violated
 from xwsat.encode.relation import Relation
 from xwsat.encode.variables import Bits, OneHot
@@ -41,14 +42,20 @@ class Formula:
     """
 
     def __init__(
-        self, model: Model, domains: Domains, recipe: Recipe, guarded: Collection[Origin] = (), seed: int = 0
+        self,
+        model: Model,
+        domains: Domains,
+        recipe: Recipe,
+        guarded: Collection[Origin] = (),
+        seed: int = 0,
+        cnf: Cnf | None = None,
     ) -> None:
         self.model, self.domains, self.recipe = model, domains, recipe
-        self.cnf = Cnf()
+        self.cnf = cnf or Cnf()
         self.guards = {origin: self.cnf.new_one() for origin in guarded}
         self.tables = {table.row: table for table in model.tables}
-        self._table_encoding = encoding("sat", "tables", recipe.tables)
-        self._unique_encoding = encoding("sat", "unique", recipe.unique)
+        self._table_encoding = recipe.module("tables")
+        self._unique_encoding = recipe.module("unique")
         self._row_variables: bool = getattr(self._table_encoding, "ROW_VARIABLES", False)
         self._random = np.random.default_rng(seed) if seed else None
         self._distincts: list[Distinct] = []
@@ -238,12 +245,25 @@ class Formula:
             at_most(self.cnf, [-each for each in counted], len(counted) - constraint.lower, encoder)
         return True
 
+    @cached_property
+    def _loose_values(self) -> Ints:
+        """For each value of each variable in no table, a column: the variable, the value, its literal."""
+        tabled = {*self.tables, *self.letters.variables}
+        loose = [each for each in range(len(self.domains)) if each not in tabled]
+        none, domains = np.zeros(0, np.intp), [self.domains[each] for each in loose]
+        literals = np.concatenate([none, *(self.spelling(each)[:, 0] for each in loose)])
+        owners = np.repeat(np.array(loose, np.intp), [len(each) for each in domains])
+        return np.array([owners, np.concatenate([none, *domains]), literals])
+
     def decode(self, assignment: Sequence[int] | Ints) -> Solution:
         """The solution that a solver's true literals stand for; -1 for the row of a table that is off."""
         true = truth(assignment, self.cnf.variables)
         off = {origin for origin, guard in self.guards.items() if not true[guard]}
         solution = np.full(len(self.domains), -1, np.intp)
         solution[self.letters.variables] = self.letters.decode(true)
+        variables, values, literals = self._loose_values
+        taken = true[literals]
+        solution[variables[taken]] = values[taken]
         for variable in (solution < 0).nonzero()[0].tolist():
             if variable in self.tables and self.tables[variable].origin in off:
                 continue

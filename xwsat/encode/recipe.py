@@ -11,11 +11,14 @@ from types import ModuleType
 from typing import Any
 
 from xwsat import files
+from xwsat.encode import plugins
+from xwsat.encode.plugins import Plugin
 from xwsat.errors import InputError
 
 FORMAT = 1
 MAX_RECIPE_BYTES = 1 << 16
 
+KINDS = ("tables", "unique")
 _PACKAGES = {"sat": (), "cpsat": ("cpsat",)}
 _DEFAULTS = {"sat": "words", "cpsat": "cpsat"}
 _SAT_ONLY = ("at_most_one", "cardinality", "crossed_only", "used_letters_only", "best_first")
@@ -43,20 +46,31 @@ class Recipe:
     # Whether the search may hand over less than the whole problem when this recipe is named.
     shortlist: bool = False
     split: bool = False
+    # The outside code that `tables` or `unique` names, by kind and name. A file has no such key.
+    plugins: Mapping[tuple[str, str], Plugin] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_choice("backend", self.backend, _PACKAGES)
-        check_choice("tables", self.tables, encodings(self.backend, "tables"))
-        check_choice("unique", self.unique, encodings(self.backend, "unique"))
+        for kind in KINDS:
+            if not self.plugin(kind):
+                check_choice(kind, getattr(self, kind), encodings(self.backend, kind))
         check_choice("at_most_one", self.at_most_one, AT_MOST_ONE)
         check_choice("cardinality", self.cardinality, CARDINALITY)
         for each in fields(self) if self.backend == "cpsat" else ():
             if each.name in _SAT_ONLY and getattr(self, each.name) != each.default:
                 raise InputError(f"{each.name} is for the sat backend")
 
+    def plugin(self, kind: str) -> Plugin | None:
+        return self.plugins.get((kind, getattr(self, kind)))
+
+    def module(self, kind: str) -> ModuleType:
+        """What encodes `tables` or `unique`. For a plug-in, this runs its code."""
+        plugin = self.plugin(kind)
+        return plugins.load(plugin) if plugin else encoding(self.backend, kind, getattr(self, kind))
+
     def contents(self) -> dict[str, Any]:
         """The name, and the keys of a file that holds this recipe."""
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "plugins"}
         return {"name": self.name, "format": FORMAT} | values | {"options": dict(self.options)}
 
 
@@ -82,8 +96,8 @@ def encoding(backend: str, kind: str, name: str) -> ModuleType:
 
 def self_contained(recipe: Recipe) -> Recipe:
     """The nearest recipe that leaves nothing to be added later, and so can be written to a file."""
-    if hasattr(encoding(recipe.backend, "unique", recipe.unique), "refine"):
-        by_rows = getattr(encoding(recipe.backend, "tables", recipe.tables), "ROW_VARIABLES", False)
+    if hasattr(recipe.module("unique"), "refine"):
+        by_rows = getattr(recipe.module("tables"), "ROW_VARIABLES", False)
         eager = "all_different" if recipe.backend == "cpsat" else "per_word" if by_rows else "pairwise"
         recipe = replace(recipe, unique=eager)
     return replace(recipe, crossed_only=False, used_letters_only=False)
@@ -136,4 +150,16 @@ def _recipe(keys: dict[str, Any], path: Path) -> Recipe:
     if keys.get("backend") == "cpsat":
         keys = {"tables": "allowed", "solver": "cpsat"} | keys
     keys.setdefault("name", path.stem)
-    return Recipe(**keys)
+    check_choice("backend", backend := keys.get("backend", "sat"), _PACKAGES)
+    outside = {}
+    for kind in KINDS:
+        if (name := keys.get(kind)) is None or name in encodings(backend, kind):
+            continue
+        if name.endswith(".py") and "\0" not in name:
+            plugin = Plugin.of_file(path.parent.absolute() / name)
+            name = plugin.origin
+        else:
+            check_choice(kind, name, [*encodings(backend, kind), *plugins.installed(backend, kind)])
+            plugin = plugins.installed(backend, kind)[name]
+        keys[kind], outside[kind, name] = name, plugin
+    return Recipe(**keys, plugins=outside)

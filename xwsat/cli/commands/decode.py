@@ -1,7 +1,7 @@
 import click
 
 from xwsat.cli.output import Output, output_options
-from xwsat.tasks.formulas.decode import decode
+from xwsat.tasks.formulas.decode import decode_answer
 
 
 @click.command("decode")
@@ -14,4 +14,4 @@ def command(formula: str, answer: str, output: Output) -> None:
     FORMULA is a file that `xwsat encode` wrote. ANSWER is what the solver printed, as a file or on stdin.
     "Unfillable" is the solver's claim, and is not checked.
     """
-    output.finish(decode(formula, answer))
+    output.finish(decode_answer(formula, answer))

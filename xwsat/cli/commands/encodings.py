@@ -1,7 +1,7 @@
 import click
 
 from xwsat.cli.output import json_option, print_json
-from xwsat.encode.recipe import load_recipe, recipe_names
+from xwsat.encode.recipe import KINDS, load_recipe, recipe_names
 from xwsat.solvers.abilities import PYSAT, abilities
 
 
@@ -16,6 +16,9 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
     recipes = [load_recipe(name) for name in names or recipe_names()]
     for recipe in recipes:
         abilities(recipe)
+        for kind in KINDS:
+            if recipe.plugin(kind):
+                recipe.module(kind)
     if as_json:
         print_json({"encodings": [recipe.contents() for recipe in recipes], "solvers": sorted(PYSAT)})
     elif names:

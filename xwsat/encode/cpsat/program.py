@@ -1,6 +1,7 @@
 """A model as a CP-SAT model."""
 
 from collections.abc import Collection, Sequence
+from types import ModuleType
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -24,8 +25,8 @@ class Program:
         self.cp = cp_model.CpModel()
         self.guards = {origin: self.cp.new_bool_var("") for origin in guarded}
         self.tables = {table.row: table for table in model.tables}
-        self._table_encoding = encoding("cpsat", "tables", recipe.tables)
-        self._unique_encoding = encoding("cpsat", "unique", recipe.unique)
+        self._table_encoding = recipe.module("tables")
+        self._unique_encoding = recipe.module("unique")
         self._true = self.cp.new_constant(1)
         self._integers: dict[int, cp_model.IntVar] = {}
         self._literals: dict[tuple[int, bytes], cp_model.IntVar] = {}
@@ -53,7 +54,7 @@ class Program:
                 cp_model.Domain.from_values(values), ""
             )
             if table and not getattr(self._table_encoding, "ROW_VARIABLES", False):
-                self._add_table(table, "allowed")
+                self._add_table(table, encoding("cpsat", "tables", "allowed"))
         return self._integers[variable]
 
     def literal(self, literal: Literal) -> cp_model.LiteralT:
@@ -82,7 +83,7 @@ class Program:
     def add(self, constraint: Constraint) -> None:
         guard = self._guard(constraint.origin)
         if isinstance(constraint, Table):
-            self._add_table(constraint, self.recipe.tables)
+            self._add_table(constraint, self._table_encoding)
         elif isinstance(constraint, Distinct):
             self._distincts.append(constraint)
             self._unique_encoding.encode(self, constraint, guard)
@@ -96,9 +97,9 @@ class Program:
             weights = cp_model.LinearExpr.sum([self.weight(term) for term in constraint.terms])
             self.cp.add_linear_constraint(weights, lower, upper).only_enforce_if(guard)
 
-    def _add_table(self, table: Table, name: str) -> None:
+    def _add_table(self, table: Table, module: ModuleType) -> None:
         if len(self.domains[table.row]):
-            encoding("cpsat", "tables", name).encode(self, table, self._guard(table.origin))
+            module.encode(self, table, self._guard(table.origin))
         else:
             self.cp.add_bool_or([]).only_enforce_if(self._guard(table.origin))
 

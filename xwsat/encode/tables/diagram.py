@@ -5,12 +5,12 @@ diagrams", CPAIOR 2016. An edge implies its value and both its ends; a node impl
 in; a value implies an edge that bears it. Unit propagation is arc consistency.
 """
 
-from xwsat.encode.formula import Formula
+from xwsat.encode.interface import CnfEncoder
 from xwsat.encode.relation import Relation
 from xwsat.encode.trie import diagram
 
 
-def encode(formula: Formula, relation: Relation) -> None:
+def encode(formula: CnfEncoder, relation: Relation) -> None:
     cnf = formula.cnf
     targets = cnf.new(1)
     for level in diagram(relation.places):

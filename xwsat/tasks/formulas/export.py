@@ -4,40 +4,71 @@ import gzip
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 from xwsat import __version__, files
 from xwsat.compiler import compile_problem
 from xwsat.compiler import objective as objectives
 from xwsat.compiler.compilation import Compilation
-from xwsat.encode.dimacs import Sink, comment_text, write_dimacs, write_wcnf
+from xwsat.encode.cnf import TRUE
+from xwsat.encode.csp import minizinc, xcsp3
+from xwsat.encode.csp.flat import Flat
+from xwsat.encode.dimacs import Sink, comment_text, write_dimacs, write_icnf, write_wcnf
 from xwsat.encode.formula import Formula
-from xwsat.encode.recipe import Recipe, default_recipe, self_contained
+from xwsat.encode.opb import PseudoBoolean
+from xwsat.encode.recipe import Recipe, default_recipe, load_recipe, self_contained
 from xwsat.encode.soft import soft_literals
 from xwsat.errors import InputError
+from xwsat.model.model import Domains
+from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.tasks.formulas.header import EXTENSIONS, Header, Letter, format_of, gzipped
 
+CUBES, MAX_CUBES = 1000, 1_000_000
 Sizes = dict[str, int]
-_BACKENDS = {"cnf": "sat", "wcnf": "sat", "pbtxt": "cpsat", "pb": "cpsat"}
+# The backend whose recipes each format takes. The others state tables as they are.
+_BACKENDS = dict.fromkeys(("cnf", "wcnf", "icnf", "opb"), "sat") | dict.fromkeys(("pbtxt", "pb"), "cpsat")
 
 
-def recipe_for(path: files.PathLike, recipe: Recipe | None, optimising: bool) -> Recipe:
-    """The recipe that will be written to `path`. Refuses what the format cannot hold."""
+def encode_problem(
+    problem: Problem,
+    path: files.PathLike,
+    *,
+    encoding: files.PathLike | None = None,
+    by: str | None = None,
+    near: Grid | None = None,
+    cubes: int | None = None,
+) -> Sizes:
+    """Writes the whole problem in the format that the extension names, and returns the formula's size.
+
+    `encoding` is a recipe's name or file. `by` or `near` adds an objective, as in `best_fill`. `cubes` is for
+    an .icnf file.
+    """
+    objective = Objective(by or "near", near) if by or near else None
+    return write_formula(problem, path, load_recipe(encoding) if encoding else None, objective, cubes=cubes)
+
+
+def recipe_for(
+    path: files.PathLike, recipe: Recipe | None, optimising: bool, cubes: int | None = None
+) -> Recipe | None:
+    """The recipe that will be written to `path`, if its format takes one. Refuses what it cannot hold."""
     if (kind := format_of(path)) is None:
         raise InputError(f"{path}: a formula's name ends in one of {', '.join(EXTENSIONS)}, and perhaps .gz")
-    if kind == "cnf" and optimising:
-        raise InputError(f"{path}: CNF cannot hold an objective; write a .wcnf or .pbtxt file")
+    if kind in ("cnf", "icnf") and optimising:
+        raise InputError(f"{path}: CNF cannot hold an objective; write .wcnf, .opb, .pbtxt, .mzn or .xml")
     if kind == "wcnf" and not optimising:
         raise InputError(f"{path}: WCNF needs an objective: give --best, --best-by or --near")
-    recipe = recipe or default_recipe(_BACKENDS[kind])
-    if recipe.backend != _BACKENDS[kind]:
-        suitable = ".pbtxt or .pb" if recipe.backend == "cpsat" else ".cnf or .wcnf"
+    if cubes is not None and (kind != "icnf" or not 1 <= cubes <= MAX_CUBES):
+        raise InputError(f"{path}: cubes go in an .icnf file, which takes from 1 to {MAX_CUBES:,}")
+    if recipe and recipe.backend != _BACKENDS.get(kind):
+        suitable = ".pbtxt or .pb" if recipe.backend == "cpsat" else ".cnf, .wcnf, .icnf or .opb"
         raise InputError(f"{path}: the recipe {recipe.name} is written to a {suitable} file")
-    return self_contained(recipe)
+    return self_contained(recipe or default_recipe(_BACKENDS[kind])) if kind in _BACKENDS else None
 
 
 def write_formula(
@@ -46,22 +77,25 @@ def write_formula(
     recipe: Recipe | None = None,
     objective: Objective | None = None,
     command: str = "",
+    cubes: int | None = None,
 ) -> Sizes:
-    """Writes the format that the extension names, and returns the formula's size."""
-    recipe = recipe_for(path, recipe, objective is not None)
+    kind, recipe = format_of(path), recipe_for(path, recipe, objective is not None, cubes)
     compilation = compile_problem(problem)
-    parts = ("tables", "unique", "at_most_one", "cardinality")
-    notes = {
-        "version": __version__,
-        "command": command,
-        "recipe": " ".join([recipe.name, *(f"{part}={getattr(recipe, part)}" for part in parts)]),
-    }
+    notes = {"version": __version__, "command": command}
+    if recipe:
+        parts = ("tables", "unique", "at_most_one", "cardinality")
+        # A plug-in goes by its file's name, so that the bytes do not depend on where that is.
+        notes["recipe"] = " ".join([recipe.name, *(f"{x}={Path(getattr(recipe, x)).name}" for x in parts)])
     if objective:
         objectives.state(compilation, objective)
         notes["objective"] = objective.by
-    write = _write_cnf if recipe.backend == "sat" else _write_cpsat
     with _opened(path) as file:
-        return write(compilation, recipe, notes, file, format_of(path) in ("wcnf", "pb"))
+        export = _Export(compilation, compilation.model.domains(), notes, file)
+        if not recipe:
+            return export.constraints("minizinc" if kind == "mzn" else "xcsp3")
+        if recipe.backend == "cpsat":
+            return export.cpsat(recipe, binary=kind == "pb")
+        return export.opb(recipe) if kind == "opb" else export.cnf(recipe, str(kind), cubes or CUBES)
 
 
 @contextmanager
@@ -75,15 +109,6 @@ def _opened(path: files.PathLike) -> Iterator[Sink]:
             yield file
 
 
-def _letters(compilation: Compilation, spell: Callable[[int], dict[int, list[int]]]) -> list[Letter]:
-    alphabet = compilation.words.alphabet
-    return [
-        Letter(position, {alphabet[value]: tuple(numbers) for value, numbers in spell(variable).items()})
-        for position, variables in compilation.letters.items()
-        for variable in variables
-    ]
-
-
 def _trimmed(compilation: Compilation) -> Problem:
     """The problem, less the words of lengths that no entry can have."""
     problem, slots = compilation.problem, [*compilation.slots, *compilation.crossing]
@@ -93,47 +118,81 @@ def _trimmed(compilation: Compilation) -> Problem:
     return replace(problem, words=replace(problem.words, by_length=kept))
 
 
-def _write_cnf(
-    compilation: Compilation, recipe: Recipe, notes: dict[str, str], file: Sink, weighted: bool
-) -> Sizes:
-    domains = compilation.model.domains()
-    formula = Formula(compilation.model, domains, recipe)
-    cnf, soft = formula.cnf, soft_literals(formula)
-    letters = _letters(
-        compilation,
-        lambda each: dict(zip(domains[each].tolist(), formula.spelling(each).tolist(), strict=True)),
-    )
-    header = Header("sat", cnf.variables, letters, _trimmed(compilation)).lines(notes)
-    if weighted:
-        write_wcnf(cnf, soft, file, header)
-    else:
-        write_dimacs(cnf, file, header)
-    return {"variables": cnf.variables, "clauses": cnf.clauses + len(soft)}
+@dataclass(frozen=True)
+class _Export:
+    """Each method that writes a format returns the formula's size."""
 
+    compilation: Compilation
+    domains: Domains
+    notes: dict[str, str]
+    file: Sink
 
-def _write_cpsat(
-    compilation: Compilation, recipe: Recipe, notes: dict[str, str], file: Sink, binary: bool
-) -> Sizes:
-    from xwsat.encode.cpsat.program import Program  # ortools takes over a second to import
+    @property
+    def _letters(self) -> list[int]:
+        return [variable for variables in self.compilation.letters.values() for variable in variables]
 
-    model, domains = compilation.model, compilation.model.domains()
-    program = Program(model, domains, recipe)
-    if model.objective:
-        program.cp.maximize(sum(map(program.weight, model.objective)))
-    proto = program.cp.proto
-    letters = _letters(
-        compilation,
-        lambda each: {value: [program.integer(each).index, value] for value in domains[each].tolist()},
-    )
-    header = Header("cpsat", len(proto.variables), letters, _trimmed(compilation)).lines(notes)
-    if binary:
-        proto.name = "\n".join(header).encode(errors="backslashreplace").decode()
-    else:
-        file.write(comment_text(header, "#"))
-    with TemporaryDirectory() as folder:  # OR-Tools writes only to a path, and picks the format by it
-        draft = Path(folder, "model.pb" if binary else "model.txt")
-        if not program.cp.export_to_file(str(draft)):
-            raise InputError(f"cannot write the model in {folder}")
-        with draft.open("rb") as written:
-            shutil.copyfileobj(written, file)
-    return {"variables": len(proto.variables), "clauses": len(proto.constraints)}
+    def _header(self, backend: str, variables: int, spell: Callable[[int], list[list[int]]]) -> Iterator[str]:
+        """`spell` gives, for each value in a letter's domain, the numbers that say that it is taken."""
+        alphabet, letters = self.compilation.words.alphabet, []
+        for position, cell in self.compilation.letters.items():
+            for variable in cell:
+                pairs = zip(self.domains[variable].tolist(), spell(variable), strict=True)
+                letters.append(
+                    Letter(position, {alphabet[value]: tuple(numbers) for value, numbers in pairs})
+                )
+        return Header(backend, variables, letters, _trimmed(self.compilation)).lines(self.notes)
+
+    def _literal_header(self, backend: str, formula: Formula) -> Iterator[str]:
+        return self._header(backend, formula.cnf.variables, lambda each: formula.spelling(each).tolist())
+
+    def _integer_header(self, backend: str, variables: int, index: Callable[[int], int]) -> Iterator[str]:
+        return self._header(backend, variables, lambda x: [[index(x), v] for v in self.domains[x].tolist()])
+
+    def cnf(self, recipe: Recipe, kind: str, most_cubes: int) -> Sizes:
+        formula = Formula(self.compilation.model, self.domains, recipe)
+        cnf, soft, extra = formula.cnf, soft_literals(formula), {}
+        if kind == "wcnf":
+            write_wcnf(cnf, soft, self.file, self._literal_header("sat", formula))
+        elif kind == "icnf":
+            from xwsat.tasks.formulas.cubes import cubes_of  # it loads the kernels
+
+            cubes = cubes_of(formula, most_cubes)
+            write_icnf(cnf, cubes, self.file, self._literal_header("sat", formula))
+            extra["cubes"] = len(cubes)
+        else:
+            spellings = (formula.spelling(each).ravel() for each in formula.model.outputs)
+            show = np.unique(np.abs(np.concatenate([[TRUE], *spellings]))).tolist()
+            write_dimacs(cnf, self.file, self._literal_header("sat", formula), show)
+        return {"variables": cnf.variables, "clauses": cnf.clauses + len(soft), **extra}
+
+    def opb(self, recipe: Recipe) -> Sizes:
+        linear = PseudoBoolean(self.compilation.model, self.domains, recipe)
+        linear.write(self.file, self._literal_header("opb", linear.formula))
+        return {"variables": linear.formula.cnf.variables, "clauses": linear.constraints}
+
+    def constraints(self, backend: str) -> Sizes:
+        flat = Flat(self.compilation.model, self.domains, self._letters)
+        write = minizinc.write if backend == "minizinc" else xcsp3.write
+        write(flat, self.file, self._integer_header(backend, len(flat.domains), int))
+        return {"variables": len(flat.domains), "clauses": flat.constraints}
+
+    def cpsat(self, recipe: Recipe, binary: bool) -> Sizes:
+        from xwsat.encode.cpsat.program import Program  # ortools takes over a second to import
+
+        model = self.compilation.model
+        program = Program(model, self.domains, recipe)
+        if model.objective:
+            program.cp.maximize(sum(map(program.weight, model.objective)))
+        proto = program.cp.proto
+        header = self._integer_header("cpsat", len(proto.variables), lambda each: program.integer(each).index)
+        if binary:
+            proto.name = "\n".join(header).encode(errors="backslashreplace").decode()
+        else:
+            self.file.write(comment_text(header, "#"))
+        with TemporaryDirectory() as folder:  # OR-Tools writes only to a path, and picks the format by it
+            draft = Path(folder, "model.pb" if binary else "model.txt")
+            if not program.cp.export_to_file(str(draft)):
+                raise InputError(f"cannot write the model in {folder}")
+            with draft.open("rb") as written:
+                shutil.copyfileobj(written, self.file)
+        return {"variables": len(proto.variables), "clauses": len(proto.constraints)}

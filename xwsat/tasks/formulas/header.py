@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from xwsat import files
 from xwsat.errors import InputError
@@ -26,14 +27,20 @@ EXTENSIONS = {
     ".pbtxt": "pbtxt",
     ".pb.txt": "pbtxt",
     ".pb": "pb",
+    ".icnf": "icnf",
+    ".opb": "opb",
+    ".mzn": "mzn",
+    ".xml": "xml",
 }
+_LITERALS = ("sat", "opb")  # the backends whose letters are literals
+_BACKENDS = (*_LITERALS, "cpsat", "minizinc", "xcsp3")
 _MAX_BINARY_BYTES = 2 << 30  # a protocol buffer's own limit
 
 
 class Letter(NamedTuple):
     """One letter of a cell, and for each symbol what says that it is taken.
 
-    In CNF that is literals which all hold; for CP-SAT, a variable's index and its value.
+    In CNF and OPB that is literals which all hold; otherwise, a variable's index and its value.
     """
 
     position: Position
@@ -92,7 +99,7 @@ def read_header(path: files.PathLike) -> Header:
             if key == "problem":
                 text.append(value)
             elif key == "backend":
-                backend = value
+                backend = _BACKENDS[_BACKENDS.index(value)]
             elif key == "variables":
                 variables = int(value)
             elif key == "cell":
@@ -117,17 +124,21 @@ def _lines(path: files.PathLike) -> list[str]:
             except DecodeError:
                 return []
         lines, left = [], MAX_BYTES
-        while (line := file.readline(left))[:1] in (b"c", b"#"):
+        line = file.readline(left)
+        if (xml := line.startswith(b"<!--")) or line.startswith(b"* #variable="):
+            line = file.readline(left)
+        while line[:1] in (b"c", b"#", b"*", b"%"):
             left -= len(line)
             lines.append(line[2:].decode(errors="replace").rstrip())
-        return lines
+            line = file.readline(left)
+        return list(map(unquote, lines)) if xml else lines
 
 
 def _letter(text: str, backend: str, variables: int) -> Letter:
     row, column, *pairs = text.split()
     symbols = {pair[0]: tuple(map(int, pair[2:].split(","))) for pair in pairs}
     for numbers in symbols.values():
-        if backend == "cpsat":
+        if backend not in _LITERALS:
             sound = len(numbers) == 2 and 0 <= numbers[0] < variables
         else:
             sound = all(0 < abs(literal) <= variables < 2**31 for literal in numbers)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from xwsat.encode.cpsat.program import Guard, Program
+from xwsat.encode.cpsat.program import Guard
+from xwsat.encode.interface import CpSatEncoder
 from xwsat.model.constraints import Table
 
 ROW_VARIABLES = True
 
 
-def encode(program: Program, table: Table, guard: Guard) -> None:
+def encode(program: CpSatEncoder, table: Table, guard: Guard) -> None:
     live = program.domains[table.row]
     scope = [program.integer(variable) for variable in table.variables]
     program.cp.add_allowed_assignments(

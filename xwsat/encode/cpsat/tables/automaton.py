@@ -7,12 +7,13 @@ variables", CP 2004.
 import numpy as np
 
 from xwsat.encode.arrays import row_keys
-from xwsat.encode.cpsat.program import Guard, Program
+from xwsat.encode.cpsat.program import Guard
+from xwsat.encode.interface import CpSatEncoder
 from xwsat.encode.trie import diagram
 from xwsat.model.constraints import Table
 
 
-def encode(program: Program, table: Table, guard: Guard) -> None:
+def encode(program: CpSatEncoder, table: Table, guard: Guard) -> None:
     rows = table.rows[program.domains[table.row]]
     transitions = []
     below, states = 0, 1  # the accepting state is 0, and the first state is numbered last

@@ -3,13 +3,14 @@
 The crossword models of the MiniZinc Challenge 2017 and of PyCSP3 (CrosswordsOpt) are built on element too.
 """
 
-from xwsat.encode.cpsat.program import Guard, Program
+from xwsat.encode.cpsat.program import Guard
+from xwsat.encode.interface import CpSatEncoder
 from xwsat.model.constraints import Table
 
 ROW_VARIABLES = True
 
 
-def encode(program: Program, table: Table, guard: Guard) -> None:
+def encode(program: CpSatEncoder, table: Table, guard: Guard) -> None:
     cp, live = program.cp, program.domains[table.row]
     # The index runs over the live rows alone, so that the arrays are no longer than the domain.
     index = cp.new_int_var(0, len(live) - 1, "")

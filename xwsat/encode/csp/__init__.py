@@ -1,0 +1,1 @@
+"""A model for constraint programming solvers, in MiniZinc or XCSP3."""
