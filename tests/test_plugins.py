@@ -30,7 +30,8 @@ def refine(formula, distinct, clashes):
         takes = []
         for member in members:
             domain = formula.domains[variable := distinct.variables[member]]
-            takes.append(formula.lookup(variable, domain[(distinct.keys_of(member, domain) == key).any(axis=1)]))
+            having = (distinct.keys_of(member, domain) == key).any(axis=1)
+            takes.append(formula.lookup(variable, domain[having]))
         for first, second in combinations(takes, 2):
             formula.cnf.imply(first[:, None], -second)
 """

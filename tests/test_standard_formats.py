@@ -54,7 +54,7 @@ def round_trip(run, path, *arguments):
 
 @pytest.mark.parametrize("extension", SOLVERS)
 def test_an_outside_solver_fills_and_refutes(run, extension):
-    rules = ("--theme", "theme.txt", "--min-theme", "1", "--pangram", "QZ")
+    rules = ("--theme", "theme.txt", "--min-theme", "1", "--ban", "AB")
     assert round_trip(run, f"f{extension}", "2x2", "scored.txt", *rules) == (0, {"QE", "ZE", "QZ", "EE"})
     assert round_trip(run, f"f{extension}", "2x2", "twice.txt") == (20, set())
 

@@ -2,7 +2,6 @@
 
 import glob
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +19,7 @@ from xwsat.errors import InputError
 from xwsat.formats import read_puzzle
 from xwsat.formats.problem import MAX_BYTES, Answer, read_problem
 from xwsat.formats.problem_rules import Section
-from xwsat.formats.theme import merged, read_theme
+from xwsat.formats.theme import read_theme
 from xwsat.formats.word_list import read_words
 from xwsat.formats.word_list.sources import NAMES, first_edition
 from xwsat.puzzle.problem import Problem
@@ -70,14 +69,13 @@ class Suite:
 
 def read_suite(path: Path) -> Suite | None:
     """None if the file is a problem file."""
-    text = files.decode(files.read_bytes(path, MAX_BYTES), path)
+    keys = files.read_toml(path, MAX_BYTES)
     try:
-        keys = tomllib.loads(text)
         return None if "grid" in keys and "instances" not in keys else _suite(keys, path)
-    except (InputError, tomllib.TOMLDecodeError) as error:
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (RecursionError, ValueError, OverflowError):
-        raise InputError(f"{path}: a value is too large, or nested too deeply") from None
+    except OverflowError:
+        raise InputError(f"{path}: a value is too large") from None
 
 
 def _suite(keys: dict[str, Any], path: Path) -> Suite:
@@ -228,7 +226,7 @@ def instances_of(suite: Suite) -> list[Instance]:
                 rules = replace(rules, min_score=group.min_score)
             if group.theme:
                 theme = read_theme(suite.data / group.theme, keep_letters=letters)
-                rules = replace(rules, theme=merged([*rules.theme, *theme]))
+                rules = replace(rules, theme=(*rules.theme, *theme))
             best_by = group.best_by or (answer and answer.best_by) or ("theme" if rules.theme else "score")
             try:
                 check_choice("best_by", best_by if suite.task == "best" else "score", MEASURES)

@@ -1,7 +1,6 @@
 """A recipe: which encoding each kind of constraint gets, and which solver takes the result."""
 
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -118,11 +117,7 @@ def load_recipe(name_or_path: files.PathLike) -> Recipe:
     path = files.shipped("encodings") / f"{name}.toml" if name in names else Path(name)
     if not path.suffix and os.sep not in name and not path.is_file():
         check_choice("recipe", name, names)
-    try:
-        text = files.read_bytes(path, MAX_RECIPE_BYTES).decode("utf-8-sig")
-        keys = tomllib.loads(text)
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not TOML in UTF-8: {error}") from None
+    keys = files.read_toml(path, MAX_RECIPE_BYTES)
     try:
         return _recipe(keys, path)
     except InputError as error:
