@@ -21,7 +21,7 @@ _TAG = re.compile(rf"</?(?:{_INLINE}){_ATTRIBUTES}>", re.I)
 _SHIFT = re.compile(r"<(sub|sup)(?:\s[^<>]*)?>([^<>]*)</\1>", re.I)
 _PICTURE = re.compile(r"<img\s[^<>]*>", re.I)
 
-_LITERAL = re.compile(r"\{\\(.{0,1000}?)\\\}")
+_LITERAL = re.compile(r"\{\\(.*?)\\\}")
 _STYLE = re.compile(r"\{([*/_~^=-])([^{}]*)\1\}")
 _POINTER = re.compile(r"\{([@#!%])([^{}]*)\1\}")
 
@@ -98,9 +98,16 @@ def from_xdown(text: str, reading: Reading, where: str, *, breaks: bool = False)
         return plain
 
     # A NUL, which no file that is read as text holds, keeps each literal's place.
-    literals = iter(_LITERAL.findall(text))
-    return re.sub("\0", lambda _: next(literals, "") or "\n", span(_LITERAL.sub("\0", text))).strip()
+    head, tail = _at_last_literal(text)
+    literals = iter(_LITERAL.findall(head))
+    return re.sub("\0", lambda _: next(literals, "") or "\n", span(_LITERAL.sub("\0", head) + tail)).strip()
+
+
+def _at_last_literal(text: str) -> tuple[str, str]:
+    """The text cut where the last literal closes. Past that, each opening would be followed to the end."""
+    head, closer, tail = text.rpartition("\\}")
+    return head + closer, tail
 
 
 def has_xdown(text: str) -> bool:
-    return any(pattern.search(text) for pattern in (_LITERAL, _STYLE, _POINTER))
+    return bool(_LITERAL.search(_at_last_literal(text)[0]) or _STYLE.search(text) or _POINTER.search(text))
