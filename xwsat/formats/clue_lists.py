@@ -131,7 +131,7 @@ class _Finder:
     def __init__(self, reading: Reading, grid: Grid, numbers: Mapping[Position, str]) -> None:
         self.reading, self.grid, self.numbers = reading, grid, numbers
         self.places = {number: position for position, number in numbers.items()}
-        self.starts = {(slot.cells[0], slot.direction): slot for slot in grid.slots}
+        self.starts = {(slot.cells[0], str(slot.direction)): slot for slot in grid.slots}
         self.slots = {way: [slot for slot in grid.slots if slot.direction == way] for way in "AD"}
         self.labels = {way: {numbers.get(slot.cells[0]) for slot in self.slots[way]} for way in "AD"}
 

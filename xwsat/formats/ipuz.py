@@ -274,7 +274,7 @@ def render(puzzle: Puzzle) -> bytes:
         label = value(cell, numbers.get(position, empty))
         return {"cell": label, "style": style} if style else label
 
-    document = {
+    document: dict[str, object] = {
         "version": _VERSION,
         "kind": ["http://ipuz.org/crossword#1"],
         "origin": _ORIGIN,

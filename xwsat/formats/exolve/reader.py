@@ -13,8 +13,12 @@ from xwsat.puzzle.grid import Cell, Grid, Position
 from xwsat.puzzle.puzzle import Puzzle
 
 _MAX_CHARACTERS, _MAX_LINE = 2_000_000, 20_000
-_TEXTS = {"title": ("title",), "author": ("setter",), "copyright": ("copyright",)}
-_TEXTS["notes"] = ("preamble", "prelude")
+_TEXTS = {
+    "title": ("title",),
+    "author": ("setter",),
+    "copyright": ("copyright",),
+    "notes": ("preamble", "prelude"),
+}
 _VARIETIES = {"3d": "a 3-D crossword is", "reversals": "entries that run backwards or up are"}
 _READ = {"width", "height", "grid", "option", "language", "colour", "color", "alternatives", *HEADINGS}
 # These only set up Exolve's own page.

@@ -45,7 +45,7 @@ class Places:
         self.grid = grid
         starts = sorted({slot.cells[0] for slot in grid.slots} - skipped)
         self.numbers = {start: str(number) for number, start in enumerate(starts, 1)}
-        self._starts = {(slot.cells[0], slot.direction): slot for slot in grid.slots}
+        self._starts = {(slot.cells[0], str(slot.direction)): slot for slot in grid.slots}
         self._slots = {self.numbers.get(at, "") + way: slot for (at, way), slot in self._starts.items()}
 
     def starting(self, position: Position) -> list[Slot]:
