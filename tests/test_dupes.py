@@ -28,8 +28,10 @@ CLASHES = [
     ),
     *(("alert", "spoiler alert"), ("spring roll", "rolls into"), ("ate", "eat up"), ("cat", "cat's paw")),
     *(("oil slick", "oils"), ("hot rod", "red-hot"), ("go bad", "let go"), ("men", "yes man")),
+    *(("gone", "went"), ("timing", "times"), ("writing", "wrote"), ("left", "leaves"), ("leaf", "leaves")),
 ]
 STRANGERS = [
+    *(("thing", "the"), ("taping", "tap"), ("Ares", "are"), ("news", "new"), ("sling", "sled")),
     *(("enter", "winter coat"), ("car", "carpet"), ("run", "runner"), ("dead", "die"), ("ant", "anteater")),
     *(("in the know", "in the bag"), ("the", "the end"), ("a lot", "a few"), ("into", "rolls into")),
     *(("ape", "paper"), ("lick", "oil slick"), ("don", "don't ask"), ("ill", "I'm in")),

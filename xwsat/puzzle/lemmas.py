@@ -19,7 +19,7 @@ from xwsat.errors import InputError
 from xwsat.puzzle.language import WITH_LEMMAS, language_of
 from xwsat.puzzle.letters import fold_lines
 
-FORMAT = 1  # raise it with any change to what is cached: the dictionary's lines, or the stems of a word
+FORMAT = 2  # raise it with any change to what is cached: the dictionary's lines, or the stems of a word
 
 
 class Lemmas:

@@ -4,11 +4,12 @@ Two entries are dupes if they share a stem. So EATS and ATE are, and SPRING ROLL
 """
 
 import re
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from xwsat.puzzle import english
+from xwsat.puzzle.english import Lookup
 from xwsat.puzzle.language import language_of
 from xwsat.puzzle.lemmas import lemmas_for
 from xwsat.puzzle.letters import fold, fold_lines
@@ -25,8 +26,6 @@ COST_PER_LETTER, SLACK = 0.3, 0.95
 BREAKS_SHARE = 0.01  # a list that writes its phrases with spaces has a space for this many of its spellings
 FEW_WORDS = 500  # which are quicker to look up one by one than to cache
 _BREAK = re.compile(r"\w*n['’]t\b|['’](?:ll|re|ve)\b|[\s_/.,&'’\u2010-\u2015-]+", re.IGNORECASE)
-
-Lookup = Callable[[str], str | None]
 
 
 class Stems:
@@ -105,10 +104,9 @@ class Stems:
         return " ".join(sorted({stem for each in (word, *counted) for stem in self._lemmas(each, lookup)}))
 
     def _lemmas(self, word: str, lookup: Lookup) -> list[str]:
-        found = lookup(word)
-        if found is None and self._language == "en" and len(word) > 3 and word[-1] == "S" != word[-2]:
-            return [word, word[:-1]]  # a name's plural, such as OREOS
-        return found.split() if found else [word]
+        if self._language == "en":
+            return english.lemmas(word, lookup)
+        return (lookup(word) or word).split()
 
     def _split(self, word: str, lookup: Lookup) -> list[str]:
         """The likeliest way to read the letters as known words; none if no way is likely."""
