@@ -10,12 +10,11 @@ import argparse
 import gc
 import gzip
 import shutil
-import tomllib
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 import definitions
+import written
 from lexicon import WordNet, read_scowl
 from offensive import Screen
 from word_scores import Scorer
@@ -27,21 +26,17 @@ LENGTHS = range(2, 26)
 LEAST = 25  # a fill takes whatever fits a tight corner, so what nobody would accept is left out
 
 
-def familiar() -> Iterator[tuple[str, float]]:
-    for group in tomllib.loads(Path(__file__).with_name("familiar.toml").read_text("utf-8")).values():
-        yield from ((written.strip(), group["score"]) for written in group["entries"].split(","))
-
-
-def scored_words(scowl: Path, wordnet_folder: Path) -> dict[str, tuple[int, str]]:
-    """Each folded word's best score, and the spelling that earns it."""
-    wordnet = WordNet(wordnet_folder)
-    screen = Screen(wordnet)
+def scored_words(scowl: Path, wordnet: WordNet, screen: Screen) -> dict[str, tuple[int, str]]:
+    """Each folded word's score, and the spelling that earns it."""
     best: dict[str, tuple[int, str]] = {}
-    for written, score in chain(Scorer(read_scowl(scowl, max_level=80), wordnet).entries(), familiar()):
-        word = fold(written)
-        if score >= LEAST and word and word.isascii() and len(word) in LENGTHS and not screen.bars(written):
-            entry = LEAST if screen.frowns_on(written) else round(score), written
+    for spelling, score in chain(Scorer(read_scowl(scowl, max_level=80), wordnet).entries(), written.added()):
+        word = fold(spelling)
+        if score >= LEAST and word and word.isascii() and len(word) in LENGTHS:
+            entry = min(round(score), screen.ceiling(spelling)), spelling
             best[word] = max(entry, best.get(word, entry))
+    for spelling, score in written.read(written.REVIEWED):
+        if (word := fold(spelling)) in best:
+            best[word] = min(score, screen.ceiling(best[word][1])), best[word][1]
     return best
 
 
@@ -52,10 +47,13 @@ def main() -> None:
     options = parser.parse_args()
     gc.disable()  # nothing here is garbage, and searching millions of objects for some is slow
     share, data = options.share, options.data
-    words = scored_words(share / "dict" / "scowl", share / "wordnet")
-    text = "".join(f"{written};{score}\n" for _, (score, written) in sorted(words.items()))
+    wordnet = WordNet(share / "wordnet")
+    screen = Screen(wordnet)
+    words = scored_words(share / "dict" / "scowl", wordnet, screen)
+    text = "".join(f"{spelling};{score}\n" for _, (score, spelling) in sorted(words.items()))
     (data / "notices").mkdir(parents=True, exist_ok=True)
     files.write_bytes(data / "words.txt.gz", gzip.compress(text.encode(), mtime=0))
+    files.write_bytes(data / "offensive.txt", screen.shipped().encode())
     for package, notice in (("scowl", "scowl.txt"), ("wordnet-base", "wordnet.txt")):
         shutil.copyfile(share / "doc" / package / "copyright", data / "notices" / notice)
     definitions.build(share / "wordnet", set(words), data)

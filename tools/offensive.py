@@ -1,4 +1,4 @@
-"""Which entries the built-in list leaves out, and which it only ranks low.
+"""Which entries the built-in list scores 0, and which it only ranks low.
 
 WordNet's usage domains and glosses mark some. The rest are in offensive.rot13, which is model-labelled and
 is in ROT13 so that nobody reads it by accident: `tr a-z n-za-m` turns it to plain text, and back.
@@ -27,14 +27,30 @@ class Screen:
         labels = {name: words.split() for name, words in tomllib.loads(codecs.decode(text, "rot13")).items()}
         self._wordnet = wordnet
         marked = {_bare(lemma) for lemma, senses in wordnet.senses.items() if all(map(_offends, senses))}
-        self._barred = self._inflected((marked - set(labels["harmless"])) | set(labels["barred"]))
-        self._stems = re.compile("|".join(labels["stems"]))
+        self._harmless = set(labels["harmless"])
+        self._barred = self._inflected((marked - self._harmless) | set(labels["barred"]))
+        self._stems = labels["stems"]
+        self._any_stem = re.compile("|".join(self._stems))
+        self._unprintable = self._inflected(set(labels["unprintable"]))
         self._unpleasant = self._inflected(set(labels["unpleasant"]))
 
     def bars(self, written: str) -> bool:
-        return bool(self._stems.search(written.lower())) or not self._barred.isdisjoint(_runs(written))
+        return bool(self._any_stem.search(written.lower())) or not self._barred.isdisjoint(_runs(written))
 
-    def frowns_on(self, written: str) -> bool:
+    def ceiling(self, written: str) -> int:
+        """The most that an entry may score."""
+        if _bare(written) in self._harmless:
+            return 100
+        if self.bars(written) or not self._unprintable.isdisjoint(_runs(written)):
+            return 0
+        return 25 if self._frowns_on(written) else 100
+
+    def shipped(self) -> str:
+        """The slurs and obscenities, as `--clean` reads them."""
+        lines = [f"/{stem}" for stem in self._stems] + sorted(self._barred - {""})
+        return codecs.encode("".join(f"{line}\n" for line in lines), "rot13")
+
+    def _frowns_on(self, written: str) -> bool:
         senses = self._wordnet.senses.get(written.lower(), [])
         return not self._unpleasant.isdisjoint(_runs(written)) or (
             " " in written and any(map(_offends, senses))

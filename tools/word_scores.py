@@ -1,5 +1,6 @@
 """How much a newspaper's solver would like each entry, where 50 is acceptable.
 
+These rules give at most 60: the marks above that are for the lively entries in tools/entries.
 A fill favours an entry by about exp(score / 6), so six points make it nearly three times as likely.
 """
 
@@ -8,16 +9,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from inflection import verb_forms
 from lexicon import DIALECTS, Listed, Sense, WordNet
 
-WORDS = {10: 62, 20: 61, 35: 58, 40: 55, 50: 50, 55: 43, 60: 41, 70: 28, 80: 18}
-NAMES = {10: 56, 20: 56, 35: 54, 40: 52, 50: 29, 55: 27, 60: 25, 70: 14, 80: 10}
+WORDS = {10: 58, 20: 58, 35: 56, 40: 55, 50: 52, 55: 42, 60: 41, 70: 28, 80: 18}
+NAMES = {10: 54, 20: 54, 35: 52, 40: 50, 50: 29, 55: 27, 60: 25, 70: 14, 80: 10}
 ABBREVIATIONS = {10: 46, 20: 46, 35: 44, 40: 41, 50: 33, 55: 33, 60: 22, 70: 12, 80: 8}
 UNLISTED = 10  # in WordNet alone
 ROMAN = 25
 _NUMERAL = re.compile(r"M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _TAXON = re.compile(r"(sub|super)?(genus|family|order|class|phylum|division|kingdom|tribe) [A-Z]")
 _EUPHEMISM = re.compile(r"sexual|urine|feces|excrement|orgasm|prostitut")
+_DULL = re.compile(r"(ed|ing|ly|ness|[st]ions?|ments?|ity)$")
+_NATIONAL = re.compile(r"an? (native|inhabitant|member|resident|person|follower|believer)\b")
 _ANIMALS, _PLANTS, _BODY, _PEOPLE, _SUBSTANCES = 5, 20, 8, 18, 27
 _COUNTABLE = {_ANIMALS, 6, _PEOPLE}  # 6 is artefacts
 
@@ -79,12 +83,14 @@ class Scorer:
         wordnet = self._wordnet
         bases = [] if word in wordnet.senses else wordnet.bases(word)
         uses = self._mentions(word) + wordnet.tags[word]
-        score = WORDS[level] + _lift(uses, 6 if level <= 20 else 8)
+        score = WORDS[level] + _lift(uses, 2 if level <= 35 else 4)
+        if len(word) > 6 and level <= 35 and _DULL.search(word):
+            score -= 2
         if len(word) == 3 and word.endswith("s") and word[:2] in self._levels and uses < 5:
             score -= 10  # SCOWL has the plurals of letters, notes and pronouns
         if bases:
             # An inflection is a little duller than its base, and a rare base makes it rarer.
-            score -= 2 + 3 * (not any(self._mentions(base) + wordnet.tags[base] for base, _ in bases))
+            score -= 2 + 2 * (not any(self._mentions(base) + wordnet.tags[base] for base, _ in bases))
         elif word not in wordnet.senses and level >= 50 and not uses:
             score -= 6
         return score if uses else score - self._oddness(word, level, bases)
@@ -93,24 +99,34 @@ class Scorer:
         """For forms that grammar allows, and that nobody in WordNet's texts has used."""
         if bases and all(part == "adj" for _, part in bases):
             return 4 if any(self._wordnet.tags[base] >= 3 for base, _ in bases) else 12
-        if re.search(r"..(nesses|ings|isms|ities|ences|ances)$", word):
-            return 12
+        if word.endswith("nesses") and len(word) > 9:
+            return 26
+        if re.search(r"..(ings|isms|ities|ences|ances|ancies|encies)$", word):
+            return 12 if level <= 50 else 16
         if bases and all(part == "noun" for _, part in bases):
             topics = {sense.topic for base, _ in bases for sense in self._wordnet.senses[base]}
             if topics == {_SUBSTANCES} or not word.endswith("s"):
                 return 10
         agent = re.fullmatch(r"(.{2,})ers?", word)
         if agent and level >= 50 and any(self._wordnet.has(agent[1] + end, "verb") for end in ("", "e")):
-            return 6
-        return 4 if level >= 50 and re.match(r"(re|un)...|.*(ness|ly)$", word) else 0
+            return 6 if word.endswith("r") else 8
+        if level >= 50 and re.match(r"(re|un|non)...|.*(ness|ly)$", word):
+            return 4 if level == 50 else 7
+        return 0
 
     def _name(self, name: str, level: int) -> float:
         """A name is as familiar as the definitions of other things make it."""
         mentions = self._mentions(name)
         if name.endswith("s") and name[:-1] in self._levels and name.lower() not in self._wordnet.senses:
-            return NAMES[level] - 10 + 2 * _lift(mentions, 8)
+            # There are ITALIANS, but one TAURUS.
+            senses = self._wordnet.senses.get(name[:-1].lower(), [])
+            if any(_NATIONAL.match(sense.gloss) for sense in senses if sense.written == name[:-1]):
+                return self._name(name[:-1], self._levels[name[:-1]]) - 3
+            return min(NAMES[level], 30) + _lift(mentions, 8)
+        if name.endswith("es") and name[:-2] in self._levels and name.lower() not in self._wordnet.senses:
+            return min(NAMES[level], 25)
         score = NAMES[level] + 7 * (name.lower() in self._wordnet.senses) + 3 * _lift(mentions, 8)
-        return min(score, 60 if len(name) > 3 else 46)  # most of the shortest are abbreviations: Oct, Fri
+        return min(score, 57 if len(name) > 3 else 46)  # most of the shortest are abbreviations: Oct, Fri
 
     def _is_taxon(self, sense: Sense) -> bool:
         first = sense.written.split()[0]
@@ -128,36 +144,23 @@ class Scorer:
         else:
             # Verbs and adverbs in WordNet are idioms. Its nouns are as often terms of some science.
             technical = all(sense.topic in (_ANIMALS, _PLANTS, _BODY, _SUBSTANCES) for sense in senses)
-            score = 52 if kinds & {"verb", "adv"} else 36 if technical else 46
+            # Either way the ones that people say are in tools/entries, so the rest stay below 50.
+            score = 40 if kinds & {"verb", "adv"} else 31 if technical else 37
             score += 2 * min(len(senses) - 1, 2) + 1.5 * _lift(uses, 8)
-        score = min(score, 66, weakest + 4 + 2 * _lift(uses, 8))
+        score = min(score, 49, weakest + 4 + 2 * _lift(uses, 8))
         if _EUPHEMISM.search(senses[0].gloss):
             score = min(score, 25)
         yield phrase, score
         if not phrase.islower() or "-" in phrase:
             return
         if "verb" in kinds and parts[0] != "be":
-            for form in self._verb_forms(parts[0]):
+            for form in verb_forms(parts[0]):
                 yield " ".join([form, *parts[1:]]), min(score - 3, words.get(form, UNLISTED))
         if "noun" in kinds and len(parts) == 2:
             for form in self._inflections[parts[1], "noun"]:
                 plural = f"{parts[0]} {form}"
                 if self._mentions(plural) or (self._mentions(form) > 5 and senses[0].topic in _COUNTABLE):
                     yield plural, score - 3
-
-    def _verb_forms(self, verb: str) -> list[str]:
-        """The rules would also make SEED of SEE, and SINGED of SING."""
-        irregular = self._wordnet.irregular[verb, "verb"]
-        forms = [form for form in self._inflections[verb, "verb"] if form in irregular]
-        stem = verb[:-1] if re.search("[^eoy]e$", verb) else verb
-        if not any(form.endswith("ing") for form in forms):
-            forms.append(f"{stem}ing")
-        if not irregular:
-            forms.append(f"{verb.removesuffix('e')}ed")
-        forms.append(
-            re.sub("(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search("(s|x|z|ch|sh|[^o]o)$", verb) else "s")
-        )
-        return [form for form in forms if self._levels.get(form, 100) <= 50]
 
 
 def _lift(uses: int, most: float) -> float:

@@ -1,0 +1,30 @@
+"""The model-labelled entries in tools/entries, whose format docs/built-in-list.md describes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from inflection import plural, verb_forms
+
+FOLDER = Path(__file__).with_name("entries")
+REVIEWED = FOLDER / "reviewed.txt"
+INFLECTED = 3  # points that an inflection loses to its base
+_MARKED = re.compile(r"(\w+)([*+])")
+
+
+def added() -> Iterator[tuple[str, int]]:
+    for path in sorted(FOLDER.glob("*.txt")):
+        if path != REVIEWED:
+            yield from read(path)
+
+
+def read(path: Path) -> Iterator[tuple[str, int]]:
+    """Each spelling and its score, with the inflections that its mark asks for."""
+    text = re.sub(r"(?m)^#.*", "", path.read_text("utf-8"))
+    for score, group in re.findall(r"\[(\d+)\]([^\[]*)", text):
+        for entry in filter(None, map(str.strip, re.split("[,\n]", group))):
+            yield _MARKED.sub(r"\1", entry), int(score)
+            if marked := _MARKED.search(entry):
+                word, mark = marked.groups()
+                for form in verb_forms(word) if mark == "*" else [plural(word)]:
+                    yield entry.replace(marked[0], form), int(score) - INFLECTED
