@@ -4,6 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from xwsat.bench.comparison import Comparison as Comparison
+    from xwsat.bench.comparison import compare as compare
+    from xwsat.encode.interface import Clauses as Clauses
+    from xwsat.encode.interface import CnfEncoder as CnfEncoder
+    from xwsat.encode.interface import CpSatEncoder as CpSatEncoder
+    from xwsat.encode.relation import Relation as Relation
     from xwsat.errors import InputError as InputError
     from xwsat.errors import InputWarning as InputWarning
     from xwsat.errors import SolverError as SolverError
@@ -14,6 +20,8 @@ if TYPE_CHECKING:
     from xwsat.formats.problem import read_problem as read_problem
     from xwsat.formats.problem import write_problem as write_problem
     from xwsat.formats.word_list import read_words as read_words
+    from xwsat.model.constraints import Distinct as Distinct
+    from xwsat.model.constraints import Table as Table
     from xwsat.oracle.verifier import verify as verify
     from xwsat.puzzle.fill import Fill as Fill
     from xwsat.puzzle.grid import Grid as Grid
@@ -29,6 +37,8 @@ if TYPE_CHECKING:
     from xwsat.tasks.design import design as design
     from xwsat.tasks.explain import explain as explain
     from xwsat.tasks.fill import fill as fill
+    from xwsat.tasks.formulas.decode import decode_answer as decode_answer
+    from xwsat.tasks.formulas.export import encode_problem as encode_problem
     from xwsat.tasks.prove import prove as prove
     from xwsat.tasks.prove.check import check as check
     from xwsat.tasks.result import Result as Result
@@ -40,6 +50,12 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that a command pays only for the modules it needs.
 _MODULES = {
+    "bench.comparison": ["Comparison", "compare"],
+    "encode.interface": ["Clauses", "CnfEncoder", "CpSatEncoder"],
+    "encode.relation": ["Relation"],
+    "model.constraints": ["Distinct", "Table"],
+    "tasks.formulas.export": ["encode_problem"],
+    "tasks.formulas.decode": ["decode_answer"],
     "errors": ["InputError", "InputWarning", "SolverError"],
     "formats": ["read_puzzle", "write_puzzle"],
     "formats.grid_text": ["grid_rows", "parse_grid"],
