@@ -113,6 +113,10 @@ def test_the_cubes_partition_the_fills(tmp_path):
         assert not uncovered.solve()
 
 
+def test_a_table_with_no_tuple_that_fits_is_unfillable_to_the_xcsp3_parser(run):
+    assert round_trip(run, "f.xml", "2x2", "twice.txt", "--set", "1A=ZZ") == (20, set())
+
+
 def test_gecode_gets_its_own_table_propagator(tmp_path):
     encode_problem(SQUARE, path := tmp_path / "f.mzn")
     solve(path, "--compile")

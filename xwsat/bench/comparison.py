@@ -1,19 +1,18 @@
 """A whole comparison: from a suite, or from stored results, to the standings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from math import isfinite
 from os import fspath
 from pathlib import Path
 from typing import Any
 
-from xwsat import files
+from xwsat import files, values
 from xwsat.bench.pools import cluster_pool, local_pool
 from xwsat.bench.race import race, runs_of
 from xwsat.bench.record import Record, journal, read_records
-from xwsat.bench.report import check_report, write_report
+from xwsat.bench.report import PLOTS, check_report, write_report
 from xwsat.bench.standings import Standing, disagreements, standings
 from xwsat.bench.suite import Group, Suite, entrants_of, instances_of, read_suite
 from xwsat.bench.tables import conditions, tables
@@ -39,12 +38,14 @@ class Comparison:
     def disagreements(self) -> list[str]:
         return disagreements(self.runs)
 
-    def write(self, path: files.PathLike) -> None:
-        """A report, by its extension."""
+    def write(self, path: files.PathLike, plot: str | None = None) -> None:
+        """A report, by its extension. `plot` says which figure a picture holds."""
+        if plot is not None:
+            values.choice(plot, "plot", PLOTS)
         check_report(Path(path))
         if not self.runs:
             raise InputError(f"cannot write {path}: no run ended")
-        write_report(self.runs, self.title, Path(path))
+        write_report(self.runs, self.title, Path(path), plot)
 
     def __str__(self) -> str:
         return "\n\n".join(map(plain_text, tables(self.runs))) if self.runs else "no run ended"
@@ -52,7 +53,7 @@ class Comparison:
 
 def compare(
     sources: Paths = "quick",
-    entrants: Sequence[Mapping[str, Any]] = (),
+    entrants: Sequence[dict[str, Any]] = (),
     watch: Watch | None = None,
     *,
     match: str | Sequence[str] = "*",
@@ -76,7 +77,8 @@ def compare(
         return Comparison(Path(names[0]).stem, _stored(names, patterns))
     suite = _changed(_suite(names), **changes)
     if entrants:
-        suite = replace(suite, entrants=list(map(dict, entrants)), source=None)
+        listed = [values.instance(each, "an entrant", dict) for each in values.items(entrants, "entrants")]
+        suite = replace(suite, entrants=listed, source=None)
     field = entrants_of(suite)
     instances = [each for each in instances_of(suite) if _matches(each.name, patterns)]
     if not instances:
@@ -151,8 +153,9 @@ def _changed(
     clock: str | None = None,
     memory: float | None = None,
 ) -> Suite:
-    if not isfinite(min_score or 0):
-        raise InputError(f"--min-score takes a number, not {min_score}")
+    for name, number in _given(min_score=min_score, timeout=timeout, memory=memory).items():
+        values.number(number, name)
+    seeds = [values.whole(each, "a seed") for each in values.items(seeds, "seeds")]
     if best_by and task not in (None, "best"):
         raise InputError(f"--best-by is for the task best, not {task}")
     problem = _given(
@@ -165,10 +168,13 @@ def _changed(
     return replace(
         suite,
         groups=[replace(group, **changes) for group in suite.groups],
-        limits=replace(suite.limits, **_given(timeout=timeout, clock=clock, megabytes=memory)),
+        limits=replace(
+            suite.limits,
+            **_given(timeout=timeout and float(timeout), clock=clock, megabytes=memory and float(memory)),
+        ),
         **_given(data=data and Path(data), task="best" if best_by else task, seeds=seeds or None),
     )
 
 
-def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
+def _given(**keys: Any) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}

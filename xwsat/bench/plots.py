@@ -4,7 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 import matplotlib
@@ -147,13 +147,66 @@ def values(records: Records) -> Figure | None:
                 axes.plot(end, reached[-1], "*", color=look["color"], markersize=11)
         if runs[0].known_objective is not None:
             axes.axhline(runs[0].known_objective, color="grey", linestyle="--", linewidth=0.8)
-        axes.set(xlabel=_clock(records), ylabel=printable(str(runs[0].best_by)), xlim=(0, None))
+        axes.set(
+            xlabel=_clock(records), ylabel=f"value, by {printable(str(runs[0].best_by))}", xlim=(0, None)
+        )
         axes.set_title(printable(instance), fontsize=9)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     if len(shown) < len(instances):
         figure.suptitle(f"The first {len(shown)} of {len(instances)} instances; --match chooses others")
     _legend(figure, {name: lines[name] for name in looks if name in lines})
     return figure
+
+
+def transition(records: Records) -> Figure | None:
+    """For each family that has several instances at each of three sizes of list, or more."""
+    series = {}
+    for family, runs in grouped(records, lambda each: each.family).items():
+        sizes = {int(size): own for size, own in grouped(runs, lambda each: str(each.words)).items()}
+        if (
+            len(sizes) >= 3
+            and min(sizes)
+            and all(len({x.instance for x in own}) > 1 for own in sizes.values())
+        ):
+            series[family] = dict(sorted(sizes.items()))
+    if not series or records[0].task == "best":
+        return None
+    shown, looks, lines = list(series.items())[:MAX_PANELS], _looks(records), {}
+    columns = min(len(shown), 3)
+    rows = math.ceil(len(shown) / columns)
+    figure = Figure((min(11, 4.5 + 3 * columns), 4.8 * rows))
+    cells = figure.add_gridspec(2 * rows, columns, height_ratios=[1, 2] * rows)
+    for index, (family, sizes) in enumerate(shown):
+        row, column = divmod(index, columns)
+        upper = figure.add_subplot(cells[2 * row, column])
+        lower = figure.add_subplot(cells[2 * row + 1, column], sharex=upper)
+        filled, unrefuted = zip(*map(_fillable, sizes.values()), strict=True)
+        upper.plot(list(sizes), filled, "o-", color="0.15", markersize=4, linewidth=1.2)
+        upper.fill_between(list(sizes), filled, unrefuted, color="0.85")
+        upper.set(ylabel="have a fill", ylim=(-0.05, 1.05))
+        upper.set_title(printable(family), fontsize=9)
+        upper.yaxis.set_major_formatter(PercentFormatter(1))
+        upper.tick_params(labelbottom=False)
+        for name, look in looks.items():
+            times = {
+                size: median(max(x.seconds, _FLOOR) if x.decided else x.timeout for x in own)
+                for size, runs in sizes.items()
+                if (own := [each for each in runs if each.entrant == name and each.status != "refused"])
+            }
+            (lines[name],) = lower.plot(list(times), list(times.values()), linewidth=1.2, **look)
+        lower.axhline(records[0].timeout, color="grey", linestyle="--", linewidth=0.8)
+        lower.set(xlabel="words in the list", ylabel=f"median {_clock(records)}", ylim=(0, None))
+        _logarithmic(lower, "x")
+    if len(shown) < len(series):
+        figure.suptitle(f"The first {len(shown)} of {len(series)} families; --match chooses others")
+    _legend(figure, lines)
+    return figure
+
+
+def _fillable(runs: Records) -> tuple[float, float]:
+    """The share of the instances that some run filled, and the share that none refuted."""
+    verdicts = [{each.status for each in own} for own in grouped(runs, lambda each: each.instance).values()]
+    return fmean("filled" in each for each in verdicts), fmean("unfillable" not in each for each in verdicts)
 
 
 def scatter(records: Records) -> Figure | None:

@@ -14,6 +14,7 @@ from xwsat.bench.text import csv_text, printable, tex_text
 from xwsat.errors import InputError
 
 EXTENSIONS = (".csv", ".tex", ".html", ".svg", ".png", ".pdf")
+PLOTS = ("cactus", "values", "transition", "scatter", "growth", "propagation", "depth")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem auto; padding: 0 1rem; max-width: 64rem }
 h2 { margin: 2.2rem 0 .3rem; font-size: 1.15rem }
@@ -37,7 +38,7 @@ def check_report(path: Path) -> None:
         raise InputError(f"{path} needs matplotlib: pip install 'xwsat[plots]'")
 
 
-def write_report(records: Sequence[Record], title: str, path: Path) -> None:
+def write_report(records: Sequence[Record], title: str, path: Path, plot: str | None = None) -> None:
     extension = path.suffix.lower()[1:]
     if extension == "csv":
         data = csv_text(records).encode()
@@ -48,7 +49,9 @@ def write_report(records: Sequence[Record], title: str, path: Path) -> None:
     else:
         from xwsat.bench import plots
 
-        data = plots.render(plots.headline, records, extension) or b""
+        if not (picture := plots.render(getattr(plots, plot or "headline"), records, extension)):
+            raise InputError(f"cannot write {path}: these runs hold nothing for the plot {plot}")
+        data = picture
     files.write_bytes(path, data)
 
 
@@ -75,6 +78,12 @@ def _page(records: Sequence[Record], title: str) -> Iterator[str]:
             "Value over time",
             "Higher and further left is better. Each line ends in a verified fill, with a star if that is "
             "proved optimal; the values before it are as the entrant told them.",
+        ),
+        (
+            plots.transition,
+            "Phase transition",
+            "Above, the share of instances that have a fill, with the undecided ones in grey. Below, an "
+            "undecided run counts as the limit.",
         ),
         (plots.cactus, "Cactus plot", "Each entrant's times, sorted. Lower and further right is better."),
         (

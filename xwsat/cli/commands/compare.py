@@ -11,7 +11,7 @@ from xwsat.bench.entrant import TASKS
 from xwsat.bench.job import CLOCKS
 from xwsat.bench.peers import PEERS
 from xwsat.bench.record import Record
-from xwsat.bench.report import check_report
+from xwsat.bench.report import PLOTS, check_report
 from xwsat.bench.standings import value_text
 from xwsat.bench.suite import MEASURES
 from xwsat.bench.text import printable
@@ -93,6 +93,7 @@ _change_options = bundle(
     metavar="FILE",
     help="Write .html, .csv, .tex, or a plot: .svg, .png or .pdf.",
 )
+@click.option("--plot", type=Choice(PLOTS), help="The figure in a picture.  [default: cactus, or values]")
 @json_option
 def command(
     sources: tuple[str, ...],
@@ -102,6 +103,7 @@ def command(
     scheduler: str | None,
     results: Path | None,
     output: tuple[Path, ...],
+    plot: str | None,
     as_json: bool,
 ) -> None:
     """Race encodings, solvers and other fillers, and check that they agree.
@@ -133,7 +135,7 @@ def command(
     for fault in found.disagreements:
         note(printable(f"DISAGREEMENT {fault}"))
     for path in output:
-        found.write(path)
+        found.write(path, plot)
     sys.exit(1 if found.disagreements else 0)
 
 

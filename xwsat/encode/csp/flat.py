@@ -87,8 +87,12 @@ class Flat:
         return image
 
     def _add_table(self, table: Table, live: Ints) -> None:
-        if len(live):
-            self._relate(table.variables, np.column_stack([live, table.rows[live]]).astype(np.int32))
+        rows = table.rows[live]
+        fits = [np.isin(column, self.domains[each]) for each, column in zip(table.scope, rows.T, strict=True)]
+        if np.all(fits, axis=0).any():
+            self._relate(table.variables, np.column_stack([live, rows]).astype(np.int32))
+        else:  # XCSP3's parser fails on a table with no tuple inside the domains
+            self._add_sum({}, ">=", 1)
 
     def _add_distinct(self, distinct: Distinct) -> None:
         members = list(distinct.variables)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from xwsat import __version__, files
+from xwsat import __version__, files, values
 from xwsat.compiler import compile_problem
 from xwsat.compiler import objective as objectives
 from xwsat.compiler.compilation import Compilation
@@ -49,6 +49,8 @@ def encode_problem(
     `encoding` is a recipe's name or file. `by` or `near` adds an objective, as in `best_fill`. `cubes` is for
     an .icnf file.
     """
+    values.instance(problem, "problem", Problem)
+    cubes = cubes if cubes is None else values.whole(cubes, "cubes")
     objective = Objective(by or "near", near) if by or near else None
     return write_formula(problem, path, load_recipe(encoding) if encoding else None, objective, cubes=cubes)
 
