@@ -1,26 +1,25 @@
 import json
-from itertools import islice, product
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.patterns import legal_patterns, shapes
+from tests.patterns import legal_patterns, messages, shapes
 from tests.strategies import problem_of, rows_of
-from xwsat import Problem, Requirements, Settings, WordList, parse_grid
-from xwsat.compiler import compile_problem
+from xwsat import Grid, Problem, Requirements, Settings, WordList, parse_grid
 from xwsat.errors import InputError
 from xwsat.formats.word_list import read_words
 from xwsat.oracle.backtracker import fills
 from xwsat.oracle.pattern import pattern_faults
-from xwsat.puzzle.grid import Cell
+from xwsat.puzzle.start import Start
 from xwsat.puzzle.style import Style
-from xwsat.search.plan import Outcome
-from xwsat.tasks.design import design, design_pattern, designer
+from xwsat.tasks.design import design, designer
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.drafter import Drafter
-from xwsat.tasks.design.nogoods import dead_slots
+from xwsat.tasks.design.filling import dead_slots
 
 pytestmark = pytest.mark.filterwarnings("ignore::xwsat.errors.InputWarning")
 
@@ -34,15 +33,19 @@ def english():
 
 
 def blocks(grid):
-    return sum(cell.block for _, cell in grid.cells())
+    return sum(cell.block and not cell.void for _, cell in grid.cells())
 
 
-def fewest_blocks(height, width, style, theme, words, requirements):
+def fewest_blocks(start, style, theme, words, requirements):
     """Of the legal patterns that the reference backtracker fills; None if it fills none."""
-    words = words.with_words(dict.fromkeys(theme, 50))
-    for typed in sorted(legal_patterns(height, width, style, theme), key=blocks):
+    words = words.with_words(dict.fromkeys([*theme, *Start(start, style.min_length).entries.values()], 50))
+    for typed in sorted(legal_patterns(start, style, theme), key=blocks):
         grid = typed.with_cells(
-            {at: Cell(choices=cell.letters) for at, cell in typed.cells() if cell.letters}
+            {
+                at: replace(cell, letters="", choices=cell.letters)
+                for at, cell in typed.cells()
+                if cell.letters
+            }
         )
         if next(fills(Problem(grid, words, requirements)), None):
             return blocks(grid)
@@ -51,16 +54,19 @@ def fewest_blocks(height, width, style, theme, words, requirements):
 
 @st.composite
 def commissions(draw):
-    height, width, style = draw(shapes())
+    grid, style = draw(shapes())
     random = draw(st.randoms(use_true_random=True))
     scored = {}
-    for length in range(2, max(height, width) + 1):
+    for length in range(2, max(grid.height, grid.width) + 1):
         every = ["".join(letters) for letters in product("ABC", repeat=length)]
         for word in random.sample(every, min(len(every), random.choice([0, 3, 6, 9, 14]))):
             scored[word] = random.choice([0, 30, 50, 50, 50, 50, 50])
     theme = random.sample(["ABC", "CAB", "BBB"], random.choice([0, 0, 1, 2]))
-    rules = Requirements(allow_repeats=random.random() < 0.6, min_score=random.choice([0, 0, 40]))
-    return height, width, style, theme, WordList.of(scored), rules
+    message, along = draw(messages())
+    rules = Requirements(
+        allow_repeats=random.random() < 0.6, min_score=random.choice([0, 0, 40]), message=message, along=along
+    )
+    return grid, style, theme, WordList.of(scored), rules
 
 
 @pytest.mark.parametrize(("backend", "examples"), [("sat", 25), ("cpsat", 8)])
@@ -68,13 +74,19 @@ def test_the_verdict_and_the_fewest_blocks_are_the_oracles(backend, examples):
     @settings(max_examples=examples)
     @given(commissions())
     def agree(case):
-        height, width, style, theme, words, rules = case
+        grid, style, theme, words, rules = case
         fewest = fewest_blocks(*case)
         options = {"style": style, "theme": theme, "requirements": rules}
         options["settings"] = Settings(backend=backend, jobs=1)
-        plain = design((height, width), words, **options)
-        densest = design((height, width), words, densest=True, **options)
-        assert plain.status == densest.status == ("unfillable" if fewest is None else "filled")
+        if any(Commission(grid, words, style, tuple(theme), rules).objections()):
+            assert fewest is None
+            return
+        status = "unfillable" if fewest is None else "filled"
+        assert design(grid, words, **options).status == status
+        if style.name == "barred":
+            return
+        densest = design(grid, words, densest=True, **options)
+        assert densest.status == status
         if fewest is not None:
             assert (densest.objective, densest.bound, densest.optimal) == (fewest, fewest, True)
             assert blocks(densest.fill.grid) == fewest
@@ -84,47 +96,48 @@ def test_the_verdict_and_the_fewest_blocks_are_the_oracles(backend, examples):
 
 def stalling(monkeypatch, stalls):
     """Makes the fill of some patterns run out of effort."""
-    real = designer.solve_here
-    monkeypatch.setattr(
-        designer,
-        "solve_here",
-        lambda model, settings, effort: Outcome() if stalls(model, effort) else real(model, settings, effort),
-    )
+    real = designer.try_fill
+
+    def try_fill(problem, settings, effort):
+        return (None, False) if stalls(problem.grid, effort) else real(problem, settings, effort)
+
+    monkeypatch.setattr(designer, "try_fill", try_fill)
 
 
 def steps_at_4x4(densest):
     words = WordList.of(["AAA", "AAAA"])
-    commission = Commission.of(4, words, Style(), (), Requirements(allow_repeats=True))
-    return list(islice(designer.search(commission, ONE, 0, densest), 30))
+    commission = Commission(Grid.open(4, 4), words, Style(), (), Requirements(allow_repeats=True))
+    search = designer.Designer(commission, ONE, 0, densest)
+    return [search.step() for _ in range(30) if not search.finished]
 
 
 def test_undecided_patterns_never_make_a_design_unfillable(monkeypatch):
-    stalling(monkeypatch, lambda model, effort: True)
+    stalling(monkeypatch, lambda grid, effort: True)
     steps = steps_at_4x4(densest=False)
     assert (len(steps), steps[-1].best, steps[-1].bound) == (30, None, 0)
 
 
 def test_an_undecided_pattern_holds_the_bound_down(monkeypatch):
-    stalling(monkeypatch, lambda model, effort: all(len(table.scope) == 4 for table in model.tables))
+    stalling(monkeypatch, lambda grid, effort: not blocks(grid))
     steps = steps_at_4x4(densest=True)
     assert (len(steps), blocks(steps[-1].best.grid), steps[-1].bound) == (30, 2, 0)
 
 
 def test_undecided_patterns_come_back_with_more_effort(monkeypatch):
-    stalling(monkeypatch, lambda model, effort: effort < 10 * designer.EFFORT)
+    stalling(monkeypatch, lambda grid, effort: effort < 10 * designer.EFFORT)
     last = steps_at_4x4(densest=True)[-1]
     assert (blocks(last.best.grid), last.bound) == (0, 0)
 
 
 def test_a_wipe_out_is_blamed_on_the_slots_that_cause_it():
     problem = problem_of("[C]../.#./[C]../.#./[T].[T]", "CAT CABAT CACAO TOTEM")
-    assert [slot.id for slot in dead_slots(compile_problem(problem))] in (["1D"], ["4A"])
+    assert [slot.id for slot in dead_slots(problem)] in (["1D"], ["4A"])
 
 
 def test_a_search_finds_dead_slots_that_arc_consistency_misses():
-    compilation = compile_problem(problem_of("..#../#####/..#..", "AB BA"))
-    assert dead_slots(compilation) is None
-    assert len(dead_slots(compilation, ONE)) == 3
+    problem = problem_of("..#../#####/..#..", "AB BA")
+    assert dead_slots(problem) is None
+    assert len(dead_slots(problem, ONE)) == 3
 
 
 def test_a_down_entry_that_theme_entries_spell_must_be_a_word():
@@ -163,7 +176,7 @@ def test_a_themed_daily_grid_looks_like_a_published_one(english):
     ("size", "style"), [((9, 11), "american"), ((11, 11), "british"), ((10, 10), "british")]
 )
 def test_draws_are_legal_and_differ(size, style):
-    commission = Commission.of(size, WordList.of([]), Style(style), (), Requirements())
+    commission = Commission(Grid.open(*size), WordList.of([]), Style(style))
     drafter = Drafter(commission, ONE.recipe, np.random.default_rng(0), densest=False)
     grids = [drafter.draw().grid for _ in range(4)]
     assert len(set(map(rows_of, grids))) > 1
@@ -173,13 +186,6 @@ def test_draws_are_legal_and_differ(size, style):
 def test_a_seed_repeats_its_design_and_another_differs(english):
     first, again, other = (design(5, english, settings=Settings(jobs=1, seed=seed)) for seed in (1, 1, 2))
     assert first.fill.grid == again.fill.grid != other.fill.grid
-
-
-def test_a_pattern_alone_has_only_the_theme_typed_in(english):
-    grid = design_pattern(7, english, theme=["pattern"])
-    assert [row for row in rows_of(grid) if set(row) - set(".#")] == ["PATTERN"]
-    with pytest.raises(InputError, match=r"there is no 7x7 American pattern .*at most 3 words"):
-        design_pattern(7, english, style=Style(max_words=3))
 
 
 def test_the_best_fill_survives_ctrl_c(english):

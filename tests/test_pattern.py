@@ -1,46 +1,93 @@
+from random import Random
+
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.patterns import legal_patterns, shapes
+from tests.patterns import drawn, legal_patterns, messages, orbits, shapes
 from tests.strategies import rows_of
-from xwsat import Settings, parse_grid
-from xwsat.compiler.pattern import PatternRules
+from xwsat import Grid, Settings, parse_grid
+from xwsat.compiler.pattern.rules import PatternRules
 from xwsat.errors import InputError
 from xwsat.formats.library import library_grids
 from xwsat.model.constraints import Origin
 from xwsat.oracle.pattern import pattern_breaches, pattern_faults
-from xwsat.puzzle.style import Style
+from xwsat.puzzle.start import Start
+from xwsat.puzzle.style import STYLES, Style
 from xwsat.solvers import open_session
 
 FREE = Style(symmetry="none")
 LATTICE = Style("british", "none")
+BARRED = Style("barred", "none")
 
 
 def grid_of(rows):
     return parse_grid(rows.replace("/", "\n"))
 
 
-def modelled_patterns(height, width, style, theme, backend):
-    rules = PatternRules(height, width, style, theme)
+def modelled_patterns(grid, style, theme, message, backend):
+    rules = PatternRules(Start(grid, style.min_length), style, theme, *message)
     session = open_session(rules.model, rules.model.domains(), Settings(backend=backend).recipe)
     while session.solve():
         pattern = rules.pattern(session.solution)
         if not (cuts := rules.cuts(pattern.blocks)):
             yield pattern.grid.with_letters(pattern.letters)
-        for clause in cuts or [rules.exclusion(pattern, Origin("seen"))]:
+        places = [rules.placing.places[word][cells] for word, cells in pattern.theme.items()]
+        seen = [*rules.as_drawn(pattern.blocks, rules.sites), *places, *pattern.message]
+        for clause in cuts or [rules.nogood(seen, Origin("seen"))]:
             session.add(clause)
 
 
-@pytest.mark.parametrize("backend", ["sat", "cpsat"])
-@settings(max_examples=20)
-@given(shapes(), st.lists(st.sampled_from(["ABC", "CAB", "BBB", "ABBA"]), unique=True, max_size=2))
-@example((5, 5, Style(symmetry="both-mirrors", min_length=2, allow_clumps=True, max_words=20)), [])
-@example((4, 4, Style("british", min_length=2)), ["AB"])
-def test_the_model_has_exactly_the_patterns_that_the_oracle_allows(backend, shape, theme):
-    theme = [word for word in theme if len(word) <= shape[1]]
-    expected = sorted(map(rows_of, legal_patterns(*shape, theme)))
-    assert sorted(map(rows_of, modelled_patterns(*shape, theme, backend))) == expected
+@given(
+    shapes(), st.lists(st.sampled_from(["ABC", "CAB", "BBB", "ABBA"]), unique=True, max_size=2), messages()
+)
+@example(
+    (Grid.open(5, 5), Style(symmetry="both-mirrors", min_length=2, allow_clumps=True, max_words=20)), [], ()
+)
+@example((Grid.open(4, 4), Style("british", min_length=2)), ["AB"], ())
+@example((Grid.open(4, 4), Style("barred", "quarter-turn")), ["ABC", "CAB"], ("AB", "unchecked"))
+@example((Grid.open(5, 5), Style("british", "quarter-turn")), [], ("AABBCCAB", "perimeter"))
+@example((Grid.open(3, 5), Style("british", down=True)), ["CAB"], ("AB", "diagonal"))
+def test_the_model_has_exactly_the_patterns_that_the_oracle_allows(shape, theme, message):
+    theme = [word for word in theme if len(word) <= shape[0].width]
+    expected = set(map(rows_of, legal_patterns(*shape, theme, *message)))
+    assert set(map(rows_of, modelled_patterns(*shape, theme, message, "sat"))) == expected
+
+
+def test_cp_sat_reads_the_model_alike():
+    case = Grid.open(5, 5), Style("british", "quarter-turn", down=True), ["ABCAB"], ("AB", "diagonal")
+    assert set(modelled_patterns(*case, "cpsat")) == set(modelled_patterns(*case, "sat")) != set()
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_the_model_and_the_oracle_agree_along_a_walk_through_larger_patterns(name):
+    random, style, blank = Random(0), Style(name, max_words=40), Grid.open(9, 10)
+    rules, groups = PatternRules(Start(blank), style), orbits(9, 10, style)
+    facts = {
+        (group, block): Origin("wish", str((group, block))) for group in groups for block in (False, True)
+    }
+    for (group, block), origin in facts.items():
+        rules.forbid([rules.block(*group[0]) * (-1 if block else 1)], origin)
+    domains = rules.model.without(facts.values()).domains()
+    session = open_session(rules.model, domains, Settings().recipe, guarded=facts.values())
+
+    def solution(wishes):
+        off = [origin for wish, origin in facts.items() if wish not in wishes]
+        while session.solve(off=off):
+            if not (cuts := rules.cuts(blocks := rules.pattern(session.solution).blocks)):
+                return {group for group in groups if blocks[group[0]]}
+            for cut in cuts:
+                session.add(cut)
+        return None
+
+    legal, verdicts = solution(()), set()
+    for _ in range(150):
+        changed = legal ^ set(random.sample(groups, random.choice([1, 1, 2])))
+        allowed = not pattern_faults(drawn(blank, style, set().union(*changed)), style)
+        assert (solution({(group, group in changed) for group in groups}) is not None) == allowed
+        legal = changed if allowed else legal
+        verdicts.add(allowed)
+    assert verdicts == {False, True}
 
 
 @pytest.mark.parametrize(
@@ -59,6 +106,11 @@ def test_the_model_has_exactly_the_patterns_that_the_oracle_allows(backend, shap
         (".../.../...", LATTICE, "entries run side by side at row 1, column 1, off the lattice"),
         (".#.##/.#.##/...../#.#.#/#.#.#", LATTICE, "3-Across has 4 checked letters in a row"),
         (".#./##./...", LATTICE, "the cell at row 1, column 1 is in no entry"),
+        (".|.../..../..../....", Style("barred"), "the bar right of row 1, column 1 has no match"),
+        ("#.../..../..../....", BARRED, "a barred grid has a block at row 1, column 1"),
+        (".=..=../...../...../.....", BARRED, "1-Across has 2 unchecked of 5, and may have 1"),
+        (".=.=..../....../....../......", BARRED, "1-Across has 2 unchecked letters in a row"),
+        ("...|.../...|.../...|...", BARRED, "the area at row 1, column 4 is cut off from the rest"),
     ],
 )
 def test_the_oracle_names_each_breach(rows, style, fault):
@@ -100,6 +152,7 @@ def test_lengths_decide_which_theme_entries_go_unpaired(lengths, size, symmetry,
 
 def test_the_word_limits_are_the_conventional_ones():
     assert [Style().word_limit(side, side) for side in (15, 21, 25)] == [78, 140, None]
+    assert [Style("themeless").word_limit(side, side) for side in (3, 15)] == [6, 72]
     assert Style("british").word_limit(15, 15) is None
 
 
@@ -118,3 +171,42 @@ def test_the_library_is_legal_and_varied(style, size):
 def test_the_library_refuses_an_unknown_style():
     with pytest.raises(InputError, match="unknown style"):
         library_grids("swedish")
+    with pytest.raises(InputError, match="no barred patterns"):
+        library_grids("barred")
+
+
+@pytest.mark.parametrize(
+    ("rows", "entries"),
+    [
+        ("CATS.../......./..AB...", ["CATS"]),
+        ("CATS./O..../W..../.....", ["CATS", "COW"]),
+        ("ABCD./EFGH./IJKL./.....", ["ABCD", "EFGH", "IJKL"]),
+        ("ABCD./EFGH./IJKL./#....", ["ABCD", "EFGH", "IJKL", "AEI"]),
+        ("(CAT)CH../...../[A][B][C]..", ["CATCH"]),
+    ],
+)
+def test_a_run_of_typed_letters_is_an_entry_unless_it_cuts_through_a_stack(rows, entries):
+    assert list(Start(grid_of(rows)).entries.values()) == entries
+
+
+def test_a_style_takes_what_the_command_line_takes():
+    assert Style("British", "Left-Right", 4.0, max_words=30.0) == Style("british", "left-right", 4, 30)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"name": None},
+        {"symmetry": ["none"]},
+        {"min_length": 2.5},
+        {"min_length": 1},
+        {"max_words": float("nan")},
+        {"max_blocks": -1},
+        {"max_blocks": float("inf")},
+        {"allow_clumps": "no"},
+        {"down": "no"},
+    ],
+)
+def test_a_style_refuses_the_rest(wrong):
+    with pytest.raises(InputError):
+        Style(**wrong)

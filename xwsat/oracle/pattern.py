@@ -1,4 +1,4 @@
-"""Judges a pattern of blocks against a style."""
+"""Judges a pattern of blocks or bars against a style."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from xwsat.puzzle.grid import Grid, Position, describe
-from xwsat.puzzle.style import Style
+from xwsat.puzzle.start import Start
+from xwsat.puzzle.style import Style, most_unchecked
 
 
 class Breach(NamedTuple):
@@ -14,32 +15,53 @@ class Breach(NamedTuple):
     cells: tuple[Position, ...] = ()  # where to look; none for a rule on the whole grid
 
 
-def pattern_faults(grid: Grid, style: Style | None = None, theme: Sequence[str] = ()) -> list[str]:
+def pattern_faults(
+    grid: Grid, style: Style | None = None, theme: Sequence[str] = (), start: Start | None = None
+) -> list[str]:
     """The rules of the style that the grid breaks. The `theme` entries must be typed in."""
-    return [breach.message for breach in pattern_breaches(grid, style, theme)]
+    return [breach.message for breach in pattern_breaches(grid, style, theme, start)]
 
 
-def pattern_breaches(grid: Grid, style: Style | None = None, theme: Sequence[str] = ()) -> list[Breach]:
+def pattern_breaches(
+    grid: Grid, style: Style | None = None, theme: Sequence[str] = (), start: Start | None = None
+) -> list[Breach]:
     """The same faults, each with its cells."""
     style = style or Style()
     if not style.fits(grid.height, grid.width):
         return [Breach(f"{style.symmetry} symmetry needs a square grid")]
-    checking = _american(grid) if style.name == "american" else _british(grid)
+    checking = {"british": _british, "barred": _barred}.get(style.name, _american)
     return [
-        *_symmetry(grid, style),
+        *symmetry_breaches(grid, style),
         *_shape(grid, style),
         *_limits(grid, style),
-        *checking,
+        *checking(grid),
         *_theme(grid, style, theme),
+        *(_pairs(grid, style, theme) if style.pairs_theme and not (start and start.entries) else ()),
+        *(_kept(grid, start) if start else ()),
     ]
 
 
-def _symmetry(grid: Grid, style: Style) -> Iterator[Breach]:
+def symmetry_breaches(grid: Grid, style: Style) -> Iterator[Breach]:
+    """For a grid of a shape that the symmetry fits."""
+    # Halfway between two cells is the sum of their positions, in a grid of twice the scale.
+    bars = {(r + y, c + x): ((r, c), (y, x)) for (r, c), (y, x) in _bars(grid)}
+    for halfway, cells in bars.items():
+        if not style.images(halfway, 2 * grid.height - 1, 2 * grid.width - 1) <= bars.keys():
+            side = "right of" if cells[0][0] == cells[1][0] else "below"
+            yield Breach(f"the bar {side} {describe(cells[0])} has no match", cells)
     for position, cell in grid.cells():
         white = [at for at in sorted(style.images(position, grid.height, grid.width)) if not grid[at].block]
         if cell.block and white:
             message = f"the block at {describe(position)} has no match at {describe(white[0])}"
             yield Breach(message, (position, *white))
+
+
+def _bars(grid: Grid) -> Iterator[tuple[Position, Position]]:
+    """The two white cells that each bar parts."""
+    for (r, c), cell in grid.cells():
+        for barred, (y, x) in ((cell.bar_right, (r, c + 1)), (cell.bar_below, (r + 1, c))):
+            if barred and y < grid.height and x < grid.width and not (cell.block or grid[y, x].block):
+                yield (r, c), (y, x)
 
 
 def _squares(grid: Grid) -> Iterator[tuple[Position, ...]]:
@@ -53,12 +75,13 @@ def _shape(grid: Grid, style: Style) -> Iterator[Breach]:
     rows, columns = {r for r, _ in white}, {c for _, c in white}
     if not ({0, grid.height - 1} <= rows and {0, grid.width - 1} <= columns):
         yield Breach("an edge of the grid has nothing but blocks")
-    areas = []
+    areas, bars = [], {frozenset(cells) for cells in _bars(grid)}
     while white:
         white.remove(first := min(white))
         areas.append(area := [first])
         for r, c in area:
-            reached = white & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+            near = white & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+            reached = {at for at in near if frozenset({(r, c), at}) not in bars}
             area.extend(sorted(reached))
             white -= reached
     for area in sorted(areas, key=len, reverse=True)[1:]:
@@ -91,11 +114,32 @@ def _american(grid: Grid) -> Iterator[Breach]:
             yield Breach(f"the cell at {describe(position)} is unchecked", (position,))
 
 
-def _british(grid: Grid) -> Iterator[Breach]:
+def _stray(grid: Grid) -> Iterator[Breach]:
     entries = _entries_through(grid)
     for position, cell in grid.cells():
         if not cell.block and not entries[position]:
             yield Breach(f"the cell at {describe(position)} is in no entry", (position,))
+
+
+def _barred(grid: Grid) -> Iterator[Breach]:
+    entries = _entries_through(grid)
+    yield from _stray(grid)
+    for position, cell in grid.cells():
+        if cell.block and not cell.void:
+            yield Breach(f"a barred grid has a block at {describe(position)}", (position,))
+    for slot in grid.slots:
+        unchecked = tuple(at for at in slot.cells if entries[at] < 2)
+        if len(unchecked) > (most := most_unchecked(len(slot.cells))):
+            message = f"{slot.name} has {len(unchecked)} unchecked of {len(slot.cells)}, and may have {most}"
+            yield Breach(message, unchecked)
+        for checked, group in groupby(slot.cells, lambda position: entries[position] == 2):
+            if not checked and len(run := tuple(group)) > 1:
+                yield Breach(f"{slot.name} has {len(run)} unchecked letters in a row", run)
+
+
+def _british(grid: Grid) -> Iterator[Breach]:
+    entries = _entries_through(grid)
+    yield from _stray(grid)
     for square in _squares(grid):
         if not any(grid[at].block for at in square):
             yield Breach(f"entries run side by side at {describe(square[0])}, off the lattice", square)
@@ -109,18 +153,39 @@ def _british(grid: Grid) -> Iterator[Breach]:
 
 
 def _theme(grid: Grid, style: Style, theme: Sequence[str]) -> Iterator[Breach]:
+    typed = {grid.typed(slot) for slot in grid.slots if style.allows_down or slot.direction == "A"}
+    for word in theme:
+        if word not in typed:
+            yield Breach(f"the theme entry {word} is not an {'' if style.allows_down else 'across '}entry")
+
+
+def _pairs(grid: Grid, style: Style, theme: Sequence[str]) -> Iterator[Breach]:
     across = [slot for slot in grid.slots if slot.direction == "A"]
     placed = {word: [slot.cells for slot in across if grid.typed(slot) == word] for word in theme}
-    for word, slots in placed.items():
-        if not slots:
-            yield Breach(f"the theme entry {word} is not an across entry")
-    if style.pairs_across:
-        taken = {cells for slots in placed.values() for cells in slots}
-        lone = [
-            word
-            for word, slots in placed.items()
-            if slots and not any(style.partner(cells, grid.height, grid.width) in taken for cells in slots)
-        ]
-        if len(lone) > len(style.unpaired(theme, grid.height, grid.width)):
-            cells = tuple(position for word in lone for position in placed[word][0])
-            yield Breach(f"no theme entry lies opposite {', '.join(lone)}", cells)
+    taken = {cells for slots in placed.values() for cells in slots}
+    lone = [
+        word
+        for word, slots in placed.items()
+        if slots and not any(style.partner(cells, grid.height, grid.width) in taken for cells in slots)
+    ]
+    if len(lone) > len(style.unpaired(theme, grid.height, grid.width)):
+        cells = tuple(position for word in lone for position in placed[word][0])
+        yield Breach(f"no theme entry lies opposite {', '.join(lone)}", cells)
+
+
+def _kept(grid: Grid, start: Start) -> Iterator[Breach]:
+    for at, was in start.grid.cells():
+        now = grid[at]
+        if (
+            (was.block and now != was)
+            or (was.letters and now.letters != was.letters)
+            or (was.choices and now.letters and now.letters not in list(was.choices))
+            or (start.stays_white(at) and now.block)
+        ):
+            yield Breach(f"the cell at {describe(at)} is not as it was at the start", (at,))
+    for pair in set(_bars(start.grid)).difference(_bars(grid)):
+        yield Breach(f"a bar at {describe(pair[0])} is gone", pair)
+    slots = {slot.cells for slot in grid.slots}
+    for cells, word in start.entries.items():
+        if cells not in slots:
+            yield Breach(f"{word}, which was typed in, is no longer an entry", cells)

@@ -1,13 +1,13 @@
-"""The rules that a pattern of blocks follows: its style, symmetry and limits."""
+"""The rules that a pattern of blocks or bars follows: its style, symmetry and limits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from xwsat.errors import InputError
+from xwsat import values
 from xwsat.puzzle.grid import Position
 
-STYLES = ("american", "british")
+STYLES = ("american", "themeless", "british", "barred")
 
 # Where a cell goes, given its row and column and the last row and column.
 _Move = Callable[[int, int, int, int], Position]
@@ -31,6 +31,8 @@ SYMMETRIES = {
 }
 SQUARE_SYMMETRIES = ("quarter-turn", "diagonal")
 LARGEST_LIMITED = 23 * 23  # no convention limits the words of a larger grid
+THEMELESS_SHARE = 72 / 78  # of a themed grid's words
+_TRANSPOSED = {"left-right": "top-bottom", "top-bottom": "left-right"}
 
 
 @dataclass(frozen=True)
@@ -41,16 +43,34 @@ class Style:
     max_words: int | None = None  # None: the style's own limit for the size
     max_blocks: int | None = None
     allow_clumps: bool = False  # a clump is a 2x2 square of blocks
+    down: bool | None = None  # theme entries may run down; None: only in a themeless or barred grid
 
     def __post_init__(self) -> None:
-        if self.name not in STYLES:
-            raise InputError(f"unknown style {self.name!r}: choose from {', '.join(STYLES)}")
-        if self.symmetry not in SYMMETRIES:
-            raise InputError(f"unknown symmetry {self.symmetry!r}: choose from {', '.join(SYMMETRIES)}")
-        if self.min_length < 2:
-            raise InputError("an entry has 2 letters or more")
-        if min(self.max_words or 0, self.max_blocks or 0) < 0:
-            raise InputError("a limit on words or blocks is 0 or more")
+        name = values.choice(values.text(self.name, "a style").lower(), "style", STYLES)
+        symmetry = values.choice(values.text(self.symmetry, "a symmetry").lower(), "symmetry", SYMMETRIES)
+        limits = {"max_words": self.max_words, "max_blocks": self.max_blocks}
+        values.settle(
+            self,
+            name=name,
+            symmetry=symmetry,
+            min_length=values.whole(self.min_length, "min_length", 2),
+            **{key: values.whole(most, key, 0) for key, most in limits.items() if most is not None},
+            allow_clumps=values.flag(self.allow_clumps, "allow_clumps"),
+            down=None if self.down is None else values.flag(self.down, "down"),
+        )
+
+    @property
+    def all_checked(self) -> bool:
+        return self.name in ("american", "themeless")
+
+    @property
+    def allows_down(self) -> bool:
+        return self.name in ("themeless", "barred") if self.down is None else self.down
+
+    @property
+    def pairs_theme(self) -> bool:
+        """Whether theme entries must lie opposite each other, as far as their lengths allow."""
+        return self.pairs_across and self.name in ("american", "british") and not self.allows_down
 
     def fits(self, height: int, width: int) -> bool:
         """Whether a grid of this shape can have the symmetry."""
@@ -67,30 +87,52 @@ class Style:
         return self.symmetry not in ("diagonal", "none")
 
     def partner(self, cells: Iterable[Position], height: int, width: int) -> tuple[Position, ...]:
-        """The slot that lies opposite an across slot, under a symmetry that pairs them. It may be itself."""
+        """The slot that lies opposite this one, under any symmetry but none. It may be itself."""
         move = _MOVES[SYMMETRIES[self.symmetry][0]]
         return tuple(sorted(move(*position, height - 1, width - 1) for position in cells))
 
     def word_limit(self, height: int, width: int) -> int | None:
-        if self.max_words is not None or self.name == "british" or height * width > LARGEST_LIMITED:
+        if self.max_words is not None or not self.all_checked or height * width > LARGEST_LIMITED:
             return self.max_words
-        return usual_words(height, width)
+        words = usual_words(height, width)
+        # No grid has fewer entries than it has rows and columns.
+        return max(height + width, round(words * THEMELESS_SHARE)) if self.name == "themeless" else words
 
     def unpaired(self, theme: Sequence[str], height: int, width: int) -> list[str]:
         """Theme entries that their lengths leave with no theme entry opposite, nor a place in the centre."""
-        if not self.pairs_across:
-            return list(theme)
         counts = Counter(map(len, theme))
         odd = [word for length, word in {len(word): word for word in theme}.items() if counts[length] % 2]
+        if self.allows_down and self.symmetry == "diagonal":
+            return odd
+        if not self.pairs_across:
+            return list(theme)
+        if self.allows_down:
+            across = replace(self, down=False)
+            turned = replace(across, symmetry=_TRANSPOSED.get(self.symmetry, self.symmetry))
+            left = across.unpaired(theme, height, width)
+            # A turn has one centre, where an entry down would cross the one across.
+            central = [word for word in odd if word not in left and len(word) % 2]
+            crossed = central if self.symmetry not in _TRANSPOSED else ()
+            shut_out = [word for word in left if any(_middle(word) != _middle(other) for other in crossed)]
+            return shut_out + turned.unpaired([word for word in left if word not in shut_out], width, height)
         if self.symmetry == "left-right":  # every row has a centre, and partners share a row
             off_centre = [word for word in theme if (width - len(word)) % 2]
             return [word for word in off_centre if word in odd or 2 * len(word) >= width]
         central = [word for word in odd if self.symmetry == "top-bottom" or (width - len(word)) % 2 == 0]
-        if self.name == "american" and height <= 2 * self.min_length:
+        if self.all_checked and height <= 2 * self.min_length:
             central = [word for word in central if len(word) == width]  # a block there leaves stubs above it
         if central and height % 2:
             odd.remove(max(central, key=len))
         return odd
+
+
+def _middle(word: str) -> str:
+    return word[len(word) // 2]
+
+
+def most_unchecked(length: int) -> int:
+    """In an entry of a barred grid, after Ximenes: one letter in three, and three in eight."""
+    return 3 if length == 8 else length // 3
 
 
 def usual_words(height: int, width: int) -> int:

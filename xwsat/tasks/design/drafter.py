@@ -9,12 +9,14 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from xwsat.compiler.pattern import Pattern, PatternRules
-from xwsat.compiler.pattern_ease import Ease
-from xwsat.compiler.pattern_looks import Looks
-from xwsat.compiler.pattern_model import Fact
+from xwsat.compiler.pattern.drawing import Pattern
+from xwsat.compiler.pattern.ease import Ease
+from xwsat.compiler.pattern.looks import Looks
+from xwsat.compiler.pattern.model import ALWAYS, Fact
+from xwsat.compiler.pattern.rules import PatternRules
+from xwsat.compiler.pattern.styles import rim_is_unchecked
 from xwsat.encode.recipe import Recipe
-from xwsat.model.constraints import Clause, Origin
+from xwsat.model.constraints import Clause, Floats, Origin
 from xwsat.puzzle.grid import Position
 from xwsat.solvers import open_session
 from xwsat.tasks.design.commission import Commission
@@ -23,22 +25,27 @@ _WISH_CONFLICTS = 600  # for a 15x15; budgets grow with the area
 _LOOK_CONFLICTS = 15000
 _WINDOW_CONFLICTS = 300
 _CELLS_PER_WISH = 30
+_MOVES = 0.1  # the share of the steps of easing that keep the blocks
 
 
 class Drafter:
     def __init__(
         self, commission: Commission, recipe: Recipe, random: np.random.Generator, densest: bool
     ) -> None:
-        theme = commission.theme
-        self.rules = rules = PatternRules(commission.height, commission.width, commission.style, theme)
+        theme, wanted = commission.theme, commission.requirements
+        self.rules = rules = PatternRules(
+            commission.start, commission.style, theme, wanted.message, wanted.along
+        )
         self.exhausted = False  # proved: the rules and the added clauses leave no pattern
         self._random = random
         self._scale = max(1.0, len(rules.cells) / 225)
         self._looks = Looks(rules)
         self._kept = [origin for tier in self._looks.tiers for origin in tier]
-        self._theme_rows = [rules.rows_of(word) for word in theme]
-        facts = {sign * rules.block(*at) for at in rules.cells for sign in (1, -1)}
-        facts.update(*self._theme_rows)
+        self._lines = {word: rules.placing.lines_of(word) for word in theme}
+        facts = {sign * rules.block(*at) for at in rules.sites for sign in (1, -1)}
+        facts.update(*self._lines.values())
+        if message := rules.message:
+            facts.update(message.starts, (message.backwards, -message.backwards))
         self._wishes = {fact: Origin("wish", str(fact)) for fact in sorted(facts)}
         for fact, origin in self._wishes.items():
             rules.model.add(rules.nogood([-fact], origin))
@@ -97,39 +104,80 @@ class Drafter:
                 self._scale *= 1.5  # CP-SAT keeps nothing from the call that ran out
                 return None
 
-    def ease(self, pattern: Pattern, ease: Ease, steps: int) -> Pattern:
-        """The pattern after this many tries at redrawing a window, most often where the strain is."""
-        random, rules = self._random, self.rules
-        strain = ease.strain(pattern)
-        for _ in range(steps):
-            odds = np.sqrt(strain.ravel()) + 1e-12
-            row, column = rules.cells[random.choice(len(odds), p=odds / odds.sum())]
-            tall, wide = random.integers(2, 6, 2).tolist()
-            window = [(r, c) for r, c in rules.cells if abs(r - row) <= tall and abs(c - column) <= wide]
-            blocks = [at for at in window if pattern.blocks[at]]
-            changed = (
-                blocks[random.integers(len(blocks))] if blocks and random.random() < 0.4 else (row, column)
-            )
-            wishes = [-rules.as_drawn(pattern.blocks, [changed])[0], *self._held(pattern, window)]
-            other, _ = self._solve(self._wished(wishes), _WINDOW_CONFLICTS)
+    def ease(self, pattern: Pattern, ease: Ease, steps: int, redraw: bool = True) -> Pattern:
+        """The pattern after this many tries at moving what is written in it or, if `redraw`, its blocks."""
+        strain, movable = ease.strain(pattern), bool(self.rules.theme or self.rules.message)
+        for _ in range(steps if redraw or movable else 0):
+            if not redraw or (movable and self._random.random() < _MOVES):
+                wishes = self._move(pattern)
+            else:
+                wishes = self._redrawing(pattern, strain)
+            other = self._solve(self._wished(wishes), _WINDOW_CONFLICTS)[0] if wishes else None
             if other and (less := ease.strain(other)).sum() < strain.sum():
                 pattern, strain = other, less
         return pattern
 
+    def _redrawing(self, pattern: Pattern, strain: Floats) -> list[Fact]:
+        """The wishes that change one site and free a window round it, most often where the strain is."""
+        random, rules = self._random, self.rules
+        odds = np.sqrt(strain.ravel()) + 1e-12
+        row, column = rules.cells[random.choice(len(odds), p=odds / odds.sum())]
+        tall, wide = random.integers(2, 6, 2).tolist()
+        offsets = {
+            (r, c): (abs(r / rules.scale - row), abs(c / rules.scale - column)) for r, c in rules.sites
+        }
+        window = [at for at, (down, across) in offsets.items() if down <= tall and across <= wide]
+        sites = [at for at in window if pattern.blocks[at]]
+        if not sites or random.random() >= 0.4:
+            sites = [at for at in window if sum(offsets[at]) < 1]
+        (drawn,) = rules.as_drawn(pattern.blocks, [sites[random.integers(len(sites))]])
+        return [-drawn, *pattern.message, *self._held(pattern, window)]
+
+    def _move(self, pattern: Pattern) -> list[Fact]:
+        """The wishes that keep the blocks and move the message, or a theme entry if it fits elsewhere."""
+        random, placing = self._random, self.rules.placing
+        if self.rules.message and (not self.rules.theme or random.random() < 0.5):
+            return [self._random_start(pattern), *self._held(pattern, ())]
+        word = self.rules.theme[int(random.integers(len(self.rules.theme)))]
+        lines = {
+            placing.line(slot.cells) for slot in pattern.grid.slots if slot.cells in placing.places[word]
+        }
+        if not (others := sorted(lines - {placing.line(pattern.theme[word])})):
+            return []
+        return [self._lines[word][random.choice(others)], *self._held(pattern, ())]
+
+    def _random_start(self, pattern: Pattern | None = None) -> Fact:
+        assert self.rules.message
+        starts = self.rules.message.open_starts(pattern.grid) if pattern else self.rules.message.starts
+        return starts[self._random.integers(len(starts))]
+
+    def _random_line(self, word: str) -> Fact:
+        lines = self._lines[word]
+        odds = np.array([line != -ALWAYS for line in lines], float)
+        if self.rules.style.name == "themeless":
+            # Most stacks lie along an edge, and the first seed is the one to show off, at the top.
+            height = self.rules.height
+            odds[
+                [0, 1, 2, height - 3, height - 2, height - 1, height, height + 1, height + 2, -3, -2, -1]
+            ] *= 4
+            odds[:3] *= 20 if word == self.rules.theme[0] else 1
+        return lines[self._random.choice(len(lines), p=odds / odds.sum())]
+
     def _held(self, pattern: Pattern, window: Collection[Position]) -> list[Fact]:
         free = {self.rules.block(*at) for at in window}
         return sorted(
-            {fact for fact in self.rules.as_drawn(pattern.blocks, self.rules.cells) if abs(fact) not in free}
+            {fact for fact in self.rules.as_drawn(pattern.blocks, self.rules.sites) if abs(fact) not in free}
         )
 
     def _random_wishes(self) -> list[Fact]:
         """In falling order of importance."""
         random, rules = self._random, self.rules
-        wishes = [rows[random.integers(len(rows))] for rows in self._theme_rows]
-        cells = rules.cells
+        wishes = [self._random_line(word) for word in rules.theme]
+        wishes += [self._random_start()] if rules.message else []
+        cells = rules.sites
         if rules.style.name == "british":
             # Most published lattices have entries along the edges; some start one row or column in.
-            down, across = (random.random(2) < 0.8).tolist()
+            down, across = (random.random(2) < (0 if rim_is_unchecked(rules) else 0.8)).tolist()
             # The rules carry a wish for one corner of a lattice through the whole of it.
             r, c = 2 + down, 2 + across
             if r + 1 < rules.height and c + 1 < rules.width:

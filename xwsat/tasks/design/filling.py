@@ -1,14 +1,16 @@
-"""Finds a few slots of an unfillable pattern that have no fill even on their own.
+"""A design's calls into the search: to fill a pattern, and to find a few of its slots that have no fill.
 
-Any pattern that has those slots, with the same theme letters in them, is unfillable too.
+Any pattern that has those slots, with the same letters in them, is unfillable too.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from xwsat.compiler.compilation import Compilation, OpenSlot
+from xwsat.compiler import compile_problem
+from xwsat.compiler.compilation import OpenSlot
 from xwsat.model.model import Model
-from xwsat.puzzle.grid import Slot
+from xwsat.puzzle.grid import Grid, Slot
+from xwsat.puzzle.problem import Problem
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.regions import isolate
@@ -18,8 +20,20 @@ _NEIGHBOURHOODS = (1, 3, 6, 12, 24, 48)  # numbers of slots, nearest to the trou
 _EFFORT = 0.15
 
 
-def dead_slots(compilation: Compilation, settings: Settings | None = None) -> list[Slot] | None:
+def try_fill(problem: Problem, settings: Settings, effort: float) -> tuple[Grid | None, bool]:
+    """A fill, if this much effort finds one; and whether there is proved to be none."""
+    compilation = compile_problem(problem)
+    outcome = solve_here(compilation.model, settings, effort)
+    return (
+        (compilation.decode(outcome.solutions[0]), False) if outcome.solutions else (None, outcome.exhausted)
+    )
+
+
+def dead_slots(problem: Problem, settings: Settings | None = None) -> list[Slot] | None:
     """Slots that arc consistency wipes out or, given `settings`, that a short search refutes; else None."""
+    compilation = compile_problem(problem)
+    if not compilation.slots:
+        return None
     model = compilation.model
     start = model.domains()
     domains = arc_consistent(model, start)

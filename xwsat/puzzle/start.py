@@ -1,0 +1,82 @@
+"""A partial grid that a design starts from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from xwsat import values
+from xwsat.errors import InputError
+from xwsat.puzzle.grid import Grid, Position
+
+Cells = tuple[Position, ...]
+Size = int | Sequence[int] | str
+
+
+def grid_of(size: Size | Grid) -> Grid:
+    """An open grid of 15, (15, 16) or "15x16" cells; or the grid that is given."""
+    if isinstance(size, Grid):
+        return size
+    if isinstance(size, str):
+        if not (written := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", size)):
+            raise InputError(
+                f"--size takes a side or rows and columns, such as 15 or 15x16, not {size!r:.60}"
+            )
+        return Grid.open(int(written[1]), int(written[2] or written[1]))
+    sides = values.items(size, "a size") if isinstance(size, Iterable) else (size, size)
+    if len(sides) != 2:
+        raise values.refusal("a size", "a side, or rows and columns", size)
+    return Grid.open(*(values.whole(side, "a side") for side in sides))
+
+
+@dataclass(frozen=True)
+class Start:
+    """Its blocks, bars, letters and marks stay, and so does the extent of each entry that is typed in."""
+
+    grid: Grid
+    min_length: int = 3
+
+    @cached_property
+    def blank(self) -> bool:
+        return self.grid == Grid.open(self.grid.height, self.grid.width)
+
+    @cached_property
+    def entries(self) -> dict[Cells, str]:
+        """Each run of typed letters, unless it is short or only cuts through a stack of other entries."""
+        grid = self.grid
+        runs = [
+            run
+            for slot in grid.slots
+            for typed, cells in groupby(slot.cells, lambda at: bool(grid[at].letters))
+            if typed and len(run := tuple(cells)) >= self.min_length
+        ]
+        through: dict[Position, list[Cells]] = {}
+        for run in runs:
+            for at in run:
+                through.setdefault(at, []).append(run)
+        whole = {slot.cells for slot in grid.slots}
+
+        def crosses_a_stack(run: Cells) -> bool:
+            return all(any(other != run and len(other) >= len(run) for other in through[at]) for at in run)
+
+        return {
+            run: "".join(grid[at].letters for at in run)
+            for run in runs
+            if run in whole or not crosses_a_stack(run)
+        }
+
+    @cached_property
+    def bars(self) -> list[tuple[Position, bool]]:
+        """Each cell that has a bar between it and the next, and whether the next is the one below."""
+        grid = self.grid
+        return [
+            *(((r, c), False) for (r, c), cell in grid.cells() if cell.bar_right and c + 1 < grid.width),
+            *(((r, c), True) for (r, c), cell in grid.cells() if cell.bar_below and r + 1 < grid.height),
+        ]
+
+    def stays_white(self, at: Position) -> bool:
+        cell = self.grid[at]
+        return bool(cell.letters or cell.choices or cell.circled or cell.shade) and not (
+            cell.block or cell.optional
+        )
