@@ -33,6 +33,15 @@ class Gauge:
         """The best value that a fill can have whose sum is from `reached` to `bound`."""
         return self.value(bound)
 
+    def merit(self, total: int) -> tuple[float, ...]:
+        """As the oracle ranks a fill with this sum. It rises with the sum."""
+        return (self.value(total),)
+
+
+class _NearGauge(Gauge):
+    def merit(self, total: int) -> tuple[float, ...]:
+        return (-self.value(total),)
+
 
 @dataclass(frozen=True)
 class _ScoreGauge(Gauge):
@@ -41,6 +50,9 @@ class _ScoreGauge(Gauge):
     def bound(self, reached: int, bound: int) -> float:
         as_weak = reached // self.penalty == bound // self.penalty
         return self.value(bound if as_weak else self.penalty - 1)
+
+    def merit(self, total: int) -> tuple[float, ...]:
+        return total // self.penalty, self.value(total)
 
 
 def state(compilation: Compilation, objective: Objective) -> Gauge:
@@ -175,7 +187,7 @@ def _near(compilation: Compilation, near: Grid) -> Gauge:
             columns = zip(table.scope, table.rows.T, strict=True)
             changed = sum(changes[variable][column] for variable, column in columns if variable in changes)
             model.priors[table.row] = model.priors[table.row] + np.float32(_CHANGE) * changed
-    return Gauge(lambda total: forced - total)
+    return _NearGauge(lambda total: forced - total)
 
 
 def _chosen(words: Words, theme_rows: Callable[[Words], Ints]) -> NDArray[np.bool_]:
