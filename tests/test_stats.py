@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.puzzles import clued
-from xwsat import Puzzle, parse_grid
+from xwsat import Puzzle, Style, parse_grid
 from xwsat.formats import render_puzzle
 from xwsat.puzzle.grid import BLOCK, EMPTY, Grid
-from xwsat.tasks.stats import cheaters
+from xwsat.tasks.stats import cheaters, style_of
 
 WORDS = "cat;60\nwed;20\ncow;40\n"
 
@@ -67,3 +67,7 @@ def test_dupes_are_named(run):
     (dupe,) = json.loads(run("stats", "g.txt", "w.txt", "--json", files=files).stdout)["dupes"]
     assert (dupe["message"], len(dupe["cells"])) == ("TAXI (1A) and TAXIS (2A)", 9)
     assert "Dupes            TAXI (1A) and" in run("stats", "g.txt", "w.txt").stdout
+
+
+def test_bars_decide_the_style_and_its_symmetry():
+    assert style_of(parse_grid(".|..|.\n....\n....")) == Style("barred", "left-right")

@@ -7,12 +7,13 @@ from statistics import fmean
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from xwsat.oracle.pattern import Breach, pattern_breaches
+from xwsat.oracle.pattern import Breach, pattern_breaches, symmetry_breaches
 from xwsat.oracle.rules import word_faults
 from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.fill import Entry, Fill
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.requirements import Requirements
+from xwsat.puzzle.start import Start
 from xwsat.puzzle.style import SYMMETRIES, Style
 from xwsat.puzzle.wordlist import WordList
 
@@ -113,15 +114,14 @@ def cheaters(grid: Grid) -> list[Position]:
 
 
 def style_of(grid: Grid) -> Style:
-    """The style and the first symmetry that a grid's blocks suggest."""
-    blocks = {at for at, cell in grid.cells() if cell.block}
+    """The style and the first symmetry that a grid's blocks and bars suggest."""
     crossings = list(Counter(at for slot in grid.slots for at in slot.cells).values())
     name = "british" if 4 * crossings.count(1) > len(crossings) else "american"
-    size = grid.height, grid.width
+    name = "barred" if Start(grid).bars else name
     return next(
         style
         for style in (Style(name, symmetry) for symmetry in SYMMETRIES)
-        if style.fits(*size) and all(style.images(at, *size) <= blocks for at in blocks)
+        if style.fits(grid.height, grid.width) and not any(symmetry_breaches(grid, style))
     )
 
 
