@@ -1,13 +1,33 @@
+import json
 import shutil
 import tempfile
 from pathlib import Path
 
 import cdclkit.native  # noqa: F401  (forked workers inherit it, and are spared the import)
 
-from xwsat.tasks.prove import checkers, parts
+from xwsat.encode.dimacs import write_dimacs
+from xwsat.tasks.prove import certificate, checkers, parts
+from xwsat.tasks.prove.derivations import derive
 
 # dratify is a dependency, and judges every proof here. Where drat-trim is installed, it must agree.
 JUDGES = ["dratify", *(["drat-trim"] if shutil.which("drat-trim") else [])]
+
+
+def sign(folder, **changes):
+    """Makes the manifest's digests match the files again, as a forger would."""
+    manifest = json.loads((folder / certificate.MANIFEST).read_text())
+    manifest["sha256"] = {name: certificate.digest(folder / name) for name in manifest["sha256"]}
+    (folder / certificate.MANIFEST).write_text(json.dumps(manifest | changes))
+
+
+def forge(folder, claim, proof):
+    """A certificate that is right in all but its proof. Returns its CNF."""
+    cnf = derive(claim := certificate.write_claim(claim, folder))[1].cnf
+    with (folder / certificate.CNF).open("wb") as file:
+        write_dimacs(cnf, file)
+    (folder / certificate.PROOF).write_text(proof)
+    certificate.write_manifest(folder, claim, {})
+    return cnf
 
 
 def accepts(judge, cnf, proof, size):

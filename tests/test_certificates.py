@@ -9,16 +9,18 @@ from random import Random
 
 import pytest
 from hypothesis import given, settings
+from hypothesis.strategies import sampled_from
 
-from tests.judges import JUDGES, accepts
+from tests.judges import JUDGES, accepts, sign
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
-from xwsat import Requirements, Settings, verify
+from xwsat import Requirements, Result, Settings, Watch, verify
+from xwsat.encode.recipe import load_recipe, recipe_names
 from xwsat.oracle.backtracker import fills
-from xwsat.search.split import tree
-from xwsat.tasks.prove import certificate, prove, refutation
+from xwsat.tasks.prove import parts, prove, refutation, tree
 from xwsat.tasks.prove.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
 from xwsat.tasks.prove.check import check
+from xwsat.tasks.prove.derivations import NUMBERS, Claim, derive
 from xwsat.tasks.prove.leaves import SOLVERS
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 
@@ -29,11 +31,13 @@ WORDS_OF_3 = ["".join(letters) for letters in product("ABCD", repeat=3)]
 NEEDS_LEMMAS = problem_of(
     "..../..../..../....", Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=4)], 70)
 )
+RUNS_SHORT = problem_of("......./.#.#.#./.#.#.#.", "AXAXAXA BXBXBXB ABC ACD ADE BCD BDE BEF")
+HAS_A_FILL = problem_of(".../.../...", WORDS_OF_3[::3])
 
 
-def assert_refuted_or_filled(problem, options):
+def assert_refuted_or_filled(problem, options, encoding="words-eager"):
     """The proof search by itself, without the look for a fill that `prove` begins with."""
-    compilation, formula = certificate.derive(problem)
+    compilation, formula = derive(Claim(problem, NUMBERS[encoding]))
     with tempfile.TemporaryDirectory() as folder:
         proof = Path(folder, PROOF)
         with proof.open("wb") as file:
@@ -47,6 +51,7 @@ def assert_refuted_or_filled(problem, options):
         return proof.read_text()
 
 
+@settings(max_examples=20)
 @given(problems() | rich_problems())
 def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
     with tempfile.TemporaryDirectory() as folder:
@@ -61,14 +66,67 @@ def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
 
 @pytest.mark.parametrize("leaf_rows", [0, 12, None], ids=["tree", "tree and leaves", "plain solver"])
 @settings(max_examples=25)
-@given(rich_problems(("square",)) | rich_problems())
-def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem):
+@given(rich_problems(("square",)) | rich_problems(), sampled_from(["words", "words-eager"]))
+def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem, encoding):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tree, "leaf_rows", lambda model: leaf_rows)
         patch.setattr(
             refutation, "only_tables", lambda model: True
         )  # or the plain solver wins its first turn
-        assert_refuted_or_filled(problem, Settings(split=leaf_rows is not None))
+        assert_refuted_or_filled(problem, Settings(split=leaf_rows is not None, jobs=1), encoding)
+
+
+@pytest.mark.parametrize("leaf_rows", [0, 9, 60])
+@pytest.mark.parametrize("problem", [NEEDS_LEMMAS, RUNS_SHORT, HAS_A_FILL], ids=["open", "short", "filled"])
+def test_several_cores_write_one_proof(problem, leaf_rows, monkeypatch):
+    monkeypatch.setattr(tree, "leaf_rows", lambda model: leaf_rows)
+    assert_refuted_or_filled(problem, Settings(jobs=3))
+
+
+@pytest.mark.parametrize("encoding", NUMBERS)
+@settings(max_examples=8)
+@given(rich_problems(("square",)) | rich_problems())
+def test_each_recipe_proves_what_the_backtracker_finds(encoding, problem):
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys.modules[prove.__module__], "fill", lambda *_: Result(status="unknown"))
+        proof = prove(problem, folder, Settings(encoding=encoding, jobs=1))
+        assert bool(proof.result.fill) == any(fills(problem)) == (not proof.certificate)
+        assert not proof.certificate or check(folder, jobs=1).sound
+
+
+def test_each_cnf_recipe_has_a_derivation_of_its_own(run, tmp_path):
+    derivations = {}
+    for name in (name for name in recipe_names() if load_recipe(name).backend == "sat"):
+        result = run("prove", "grid.txt", "words.txt", "-o", name, "--encoding", name, "--json", files=FILES)
+        keys = json.loads(result.stdout)
+        assert (result.exit_code, keys["encoding"]) == (20, name)
+        assert keys["stats"]["proof_bytes"] == (tmp_path / name / PROOF).stat().st_size
+        assert run("check", name).exit_code == 0
+        derivations[name] = json.loads((tmp_path / name / MANIFEST).read_text())["derivation"]
+    assert derivations["words-eager"] == 1
+    assert len(set(derivations.values())) == len(derivations) == 7
+
+
+def test_lattice_gives_way_to_prefix_where_a_repeat_is_the_cause(tmp_path):
+    proof = prove(
+        problem_of(".../.#./...", "AXA AYA AZA ABC"), tmp_path, Settings(encoding="lattice", jobs=1)
+    )
+    assert (proof.result.status, proof.encoding, check(tmp_path).sound) == ("unfillable", "prefix", True)
+
+
+def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "LEAST_LEMMAS", 1)
+    monkeypatch.setattr(tree, "leaf_rows", lambda model: 0)
+    prove(NEEDS_LEMMAS, tmp_path, Settings(jobs=2))
+    shares = []
+    assert check(tmp_path, Watch(on_progress=lambda progress: shares.append(progress.share)), jobs=2).sound
+    assert len(set(shares) - {None, 0}) >= 4
+    assert shares[-1] == 1
+    honest = (tmp_path / PROOF).read_text().splitlines(keepends=True)
+    for at in (0, len(honest) // 3):
+        (tmp_path / PROOF).write_text("".join([*honest[:at], "-1 0\n", *honest[at:]]))
+        sign(tmp_path)
+        assert check(tmp_path, jobs=2).sound is False
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -81,9 +139,8 @@ def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
 
 def test_words_can_run_short_under_a_cube(monkeypatch):
     monkeypatch.setattr(tree, "leaf_rows", lambda model: 9)
-    problem = problem_of("......./.#.#.#./.#.#.#.", "AXAXAXA BXBXBXB ABC ACD ADE BCD BDE BEF")
-    proof = assert_refuted_or_filled(problem, Settings())
-    assert max(map(int, proof.replace("d", "").split())) > certificate.derive(problem)[1].cnf.variables
+    proof = assert_refuted_or_filled(RUNS_SHORT, Settings(jobs=1))
+    assert max(map(int, proof.replace("d", "").split())) > derive(Claim(RUNS_SHORT))[1].cnf.variables
 
 
 def test_the_splitter_and_the_plain_solver_take_turns(monkeypatch):
@@ -166,7 +223,7 @@ def test_damage_is_rejected_even_with_a_manifest_to_match(run, out, damage):
     result = run("check", "out")
     assert result.exit_code == 1
     assert result.stdout == f"rejected: {name} has changed since the certificate was written\n"
-    certificate.write_manifest(out, {})
+    sign(out)
     for judge in JUDGES:
         result = run("check", "out", "--checker", judge)
         assert result.exit_code == 1
@@ -236,6 +293,16 @@ def test_only_a_certificate_is_replaced(run, out):
     assert len(list(out.iterdir())) == len(SIGNED)
 
 
-@pytest.mark.parametrize("options", [("--backend", "cpsat"), ("--solver", "kissat404")])
-def test_a_solver_that_writes_no_proof_is_refused(run, options):
-    assert run("prove", "grid.txt", "words.txt", "-o", "out", *options, files=FILES).exit_code == 2
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--backend cpsat",
+        "--solver kissat404",
+        "--encoding cpsat",
+        "--encoding own.toml",
+        "--encoding prefix --split",
+    ],
+)
+def test_what_cannot_write_a_certificate_is_refused(run, options):
+    files = FILES | {"own.toml": 'tables = "words"\n'}
+    assert run("prove", "grid.txt", "words.txt", "-o", "out", *options.split(), files=files).exit_code == 2

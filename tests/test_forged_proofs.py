@@ -7,12 +7,12 @@ import dratify
 import pytest
 from pysat.solvers import Solver
 
-from tests.judges import JUDGES, accepts
+from tests.judges import JUDGES, accepts, forge
 from tests.strategies import problem_of
 from xwsat import check
 from xwsat.encode.cnf import Cnf
-from xwsat.encode.dimacs import write_dimacs
-from xwsat.tasks.prove import certificate, parts
+from xwsat.tasks.prove import parts
+from xwsat.tasks.prove.derivations import Claim
 from xwsat.tasks.prove.steps import Kind, read_steps
 
 # drat-trim takes a twentieth of a second to start, and so gets fewer.
@@ -110,12 +110,8 @@ def test_what_passes_for_a_definition_rules_out_no_assignment(tmp_path):
 @pytest.mark.parametrize("least", [1, parts.LEAST_LEMMAS], ids=["in parts", "whole"])
 def test_a_deleted_reason_does_not_let_the_opposite_unit_in(engine, least, tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "LEAST_LEMMAS", least)
-    cnf = certificate.derive(certificate.write_inputs(problem_of("../..", "AB AC BD CD"), tmp_path))[1].cnf
-    assert cnf.variables == 33
-    with (tmp_path / certificate.CNF).open("wb") as file:
-        write_dimacs(cnf, file)
-    (tmp_path / certificate.PROOF).write_text("34 0\n35 -34 0\nd 35 -34 0\n-35 0\n0\n")
-    certificate.write_manifest(tmp_path, {})
+    proof = "34 0\n35 -34 0\nd 35 -34 0\n-35 0\n0\n"
+    assert forge(tmp_path, Claim(problem_of("../..", "AB AC BD CD")), proof).variables == 33
     found = check(tmp_path, checker=engine.split()[0], jobs=1)
     assert found.sound is False
     assert "does not accept" in found.fault

@@ -1,17 +1,21 @@
 import json
 import sys
+from dataclasses import replace
 from typing import Any
 
 import click
 
-from xwsat.cli.output import EXIT_CODES, json_option, print_json
+from xwsat.cli.anytime import figures
+from xwsat.cli.output import EXIT_CODES, json_option, print_json, result_json
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import watch_option
 from xwsat.formats.grid_text import grid_rows
 from xwsat.formats.problem_rules import write_rules
 from xwsat.puzzle.problem import Problem
+from xwsat.tasks.prove.certificate import PROBLEM
 from xwsat.tasks.prove.check import Check, check
 from xwsat.tasks.prove.checkers import CHECKERS
+from xwsat.tasks.result import Result
 from xwsat.watch import Watch
 
 
@@ -26,19 +30,33 @@ from xwsat.watch import Watch
 def command(folder: str, checker: str, jobs: int | None, watch: Watch, as_json: bool) -> None:
     """Check the certificate that `prove` wrote in DIR."""
     found = check(folder, watch, checker=checker, jobs=jobs)
-    claim = _claim(found.problem) if found.sound and found.problem else None
     clear_progress()
     if as_json:
-        keys = {"status": "unfillable" if found.sound else "unknown", "sound": found.sound}
-        more = {"checker": found.checker, "fault": found.fault, "problem": claim}
-        stats = {"stats": {"check_seconds": round(found.seconds, 4)}}
-        print_json(keys | {key: value for key, value in more.items() if value} | stats)
+        print_json(_keys(found))
+    elif found.sound and found.problem:
+        _print(found, found.problem)
     else:
-        _print(found, claim)
+        click.echo(f"rejected: {found.fault}" if found.fault else "unknown: not checked at the time limit")
     sys.exit(EXIT_CODES["unknown"] if found.sound is None else 0 if found.sound else 1)
 
 
-def _claim(problem: Problem) -> dict[str, Any]:
+def _keys(found: Check) -> dict[str, Any]:
+    result = Result(status="unfillable" if found.sound else "unknown")
+    more: dict[str, Any] = {"checker": found.checker, "fault": found.fault}
+    if found.sound and found.problem:
+        more |= {
+            "problem": _about(found.problem),
+            "by": found.by,
+            "near": found.near and grid_rows(found.near),
+        }
+        if found.fill:
+            value = found.objective
+            result = Result(status="filled", fills=(found.fill,), objective=value, bound=value, optimal=True)
+    keys = result_json(replace(result, stats={"check_seconds": found.seconds}))
+    return keys | {"sound": found.sound} | {key: value for key, value in more.items() if value}
+
+
+def _about(problem: Problem) -> dict[str, Any]:
     """A sound certificate may still be about the wrong problem, so the reader is shown which."""
     grid = problem.grid
     shape = {key: value for key, value in (("wrap", grid.wrap), ("overhang", grid.overhang)) if value}
@@ -46,11 +64,24 @@ def _claim(problem: Problem) -> dict[str, Any]:
     return {"grid": grid_rows(grid), "words": len(problem.words), "rules": rules}
 
 
-def _print(found: Check, claim: dict[str, Any] | None) -> None:
-    if claim is None:
-        click.echo(f"rejected: {found.fault}" if found.fault else "unknown: not checked at the time limit")
-        return
-    click.echo(f"verified by {found.checker}: this grid has no fill from the {claim['words']:,} words listed")
-    click.echo("\n".join(claim["grid"]))
-    for name, value in claim["rules"].items():
+def _print(found: Check, problem: Problem) -> None:
+    about = _about(problem)
+    words = f"from the {about['words']:,} words listed"
+    if found.fill and found.by:
+        figure = figures(
+            problem, found.by, Result(status="filled", fills=(found.fill,), objective=found.objective)
+        )
+        click.echo(f"verified by {found.checker}: this grid's best fill {words} has {figure}")
+    else:
+        click.echo(f"verified by {found.checker}: this grid has no fill {words}")
+    click.echo("\n".join(about["grid"]))
+    for name, value in about["rules"].items():
         click.echo(f"{name} = {json.dumps(value, ensure_ascii=False)}")
+    if problem.requirements.stems:
+        click.echo(f"Dupes are as the stems in {PROBLEM} have them.")
+    for title, grid in (
+        ("Changes are counted from:", found.near),
+        ("The fill:", found.fill and found.fill.grid),
+    ):
+        if grid:
+            click.echo("\n".join(["", title, *grid_rows(grid)]))

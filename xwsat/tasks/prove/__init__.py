@@ -1,7 +1,7 @@
-"""Write a certificate that a grid has no fill."""
+"""Write a certificate that a grid has no fill, or none that is better than a given one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,15 +10,20 @@ from pathlib import Path
 from xwsat import files, process
 from xwsat.compiler import compile_problem
 from xwsat.encode.dimacs import write_dimacs
-from xwsat.errors import InputError
+from xwsat.errors import InputError, SolverError
+from xwsat.oracle.objectives import merit, value
+from xwsat.oracle.verifier import verify
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
 from xwsat.solvers.session import Stats
+from xwsat.tasks.best import best_fill
 from xwsat.tasks.fill import fill
 from xwsat.tasks.prove import certificate
+from xwsat.tasks.prove.derivations import DERIVATIONS, NUMBERS, Claim, derive, propagates
 from xwsat.tasks.prove.leaves import SOLVERS
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 from xwsat.tasks.prove.refutation import Refutation
@@ -30,47 +35,87 @@ from xwsat.watch import Progress, Watch
 class Proof:
     result: Result
     certificate: Path | None = None
-    why_none: str | None = None  # for a grid that is unfillable, and yet has no certificate
+    why_none: str | None = None  # for an unfillable grid or a best fill that has no certificate
+    encoding: str | None = None  # the recipe of the certificate's CNF
 
 
 def prove(
-    problem: Problem, path: files.PathLike, settings: Settings | None = None, watch: Watch | None = None
+    problem: Problem,
+    path: files.PathLike,
+    settings: Settings | None = None,
+    watch: Watch | None = None,
+    *,
+    by: str | None = None,
+    near: Grid | None = None,
+    on_fill: Callable[[Result], None] | None = None,
 ) -> Proof:
-    """Writes the folder `path` if the problem has no fill. Otherwise `path` stays as it was."""
+    """Writes the folder `path` if the problem has no fill. Without a certificate, `path` stays as it was.
+
+    With `by` or `near`, as for `best_fill`, a problem that has fills gets a certificate of the best one.
+    `settings.encoding` names the recipe of the CNF.
+    """
     settings, watch = settings or Settings(), watch or Watch()
-    if settings.backend not in ("auto", "sat") or settings.encoding:
-        raise InputError("a certificate has one SAT encoding: leave out --backend and --encoding")
-    if settings.solver not in (None, *SOLVERS):
-        raise InputError(f"{settings.solver} cannot write a certificate: choose from {', '.join(SOLVERS)}")
+    aim = Objective("near", near) if near is not None else None if by is None else Objective(by)
+    derivation = _derivation(problem, aim, settings)
     certificate.require_replaceable(path)
     if counted := _past_counting_limit(problem):
         why = f"its counting argument is over more than {MAX_KEYS} words"
         return Proof(Result(status="unfillable", reason=counted), why_none=why)
     # The search that writes a proof has no shortlist, and could take for ever to meet a fill that exists.
-    look = fill(problem, settings, watch.within(watch.remaining / 2))
-    if look.fills:
-        return Proof(look)
-    stats, found, whole = dict(look.stats), None, False
-    with timed(stats, "prove"), certificate.drafting(path) as draft:
-        try:
-            with closing(process.run(partial(_write, problem, settings, draft), watch)) as items:
-                for item in items:
-                    if isinstance(item, Progress):
-                        watch.report(*item)
-                    elif isinstance(item, Grid):
-                        found = verified(problem, item)
-                    else:
-                        stats.update(item)
-                        whole = True
-        finally:
-            if not whole:  # the worker may have finished just as time ran out
-                (draft / certificate.MANIFEST).unlink(missing_ok=True)
-    if found:
-        return Proof(Result(status="filled", fills=(found,), stats=stats))
-    if whole:
-        return Proof(replace(look, status="unfillable", stats=stats), Path(path))
-    why_none = "time ran out before its proof was written" if look.status == "unfillable" else None
-    return Proof(replace(look, stats=stats), why_none=why_none)
+    usual, first_half = replace(settings, encoding=None), watch.within(watch.remaining / 2)
+    if aim:
+        result = best_fill(problem, usual, first_half, by=aim.by, near=aim.near, on_fill=on_fill)
+    else:
+        rules = problem.requirements  # any fill will do, so none is preferred
+        result = fill(
+            replace(problem, requirements=replace(rules, allow_dupes=not rules.no_dupes)), usual, first_half
+        )
+    if settings.encoding:  # as elsewhere, a named recipe gets the whole problem unless told otherwise
+        settings = replace(settings, split=bool(settings.split))
+    stats = dict(result.stats)
+    while aim or not result.fill:
+        claim = Claim(problem, derivation, (aim, result.fill.grid) if aim and result.fill else None)
+        with timed(stats, "prove"):
+            found = _attempt(claim, path, settings, watch)
+        if found is None:
+            known = result.fill or result.status == "unfillable"
+            why_none = "time ran out before its proof was written" if known else None
+            return Proof(replace(result, stats=stats), why_none=why_none)
+        if not isinstance(found, Grid):
+            proved = (
+                replace(result, bound=result.objective, optimal=True)
+                if claim.best
+                else replace(result, status="unfillable")
+            )
+            return Proof(
+                replace(proved, stats=stats | found), Path(path), encoding=DERIVATIONS[derivation].name
+            )
+        if derivation == NUMBERS["lattice"] and verify(problem, found):  # the repeats that it allows matter
+            derivation = NUMBERS["prefix"]
+        else:
+            result = _improved(claim, aim, result, found)
+            if aim and on_fill:
+                on_fill(result)
+    return Proof(replace(result, stats=stats))
+
+
+def _derivation(problem: Problem, aim: Objective | None, settings: Settings) -> int:
+    if settings.backend not in ("auto", "sat"):
+        raise InputError("a certificate's proof comes from a SAT solver: leave out --backend")
+    if settings.solver not in (None, *SOLVERS):
+        raise InputError(f"{settings.solver} cannot write a certificate: choose from {', '.join(SOLVERS)}")
+    if settings.encoding is None:
+        unchecked = 2 * len(problem.region) - sum(len(slot.cells) for slot in problem.grid.slots)
+        lattice = aim and aim.by == "theme" and 4 * unchecked > len(problem.region) and not settings.split
+        return NUMBERS["lattice" if lattice else "words-eager"]
+    if settings.encoding not in NUMBERS:
+        raise InputError(
+            f"a certificate takes one of xwsat's own CNF recipes: choose from {', '.join(NUMBERS)}"
+        )
+    if settings.split and not propagates(DERIVATIONS[NUMBERS[settings.encoding]]):
+        able = " or ".join(recipe.name for recipe in DERIVATIONS.values() if propagates(recipe))
+        raise InputError(f"a split tree is no proof for {settings.encoding}: --split needs --encoding {able}")
+    return NUMBERS[settings.encoding]
 
 
 def _past_counting_limit(problem: Problem) -> str | None:
@@ -79,15 +124,47 @@ def _past_counting_limit(problem: Problem) -> str | None:
     short = None if wiped_out(domains) else shortage(model, domains)
     if short is None or len(short.keys) <= MAX_KEYS:
         return None
-    what = "words" if short.distinct.origin.kind == "no repeats" else "runs of letters"
+    what = {"no repeats": "words", "no dupes": "stems"}.get(short.distinct.origin.kind, "runs of letters")
     return f"by counting, {len(short.variables)} entries have only {len(short.keys)} {what} between them"
 
 
-def _write(problem: Problem, settings: Settings, folder: Path) -> Iterator[Progress | Grid | Stats]:
+def _improved(claim: Claim, aim: Objective | None, before: Result, found: Grid) -> Result:
+    """The result once a fill has shown the claim to be false."""
+    problem, fills = claim.problem, (verified(claim.problem, found),)
+    if aim is None:
+        return Result(status="filled", fills=fills)
+    if claim.best and merit(problem, aim, found) <= merit(problem, *claim.best):
+        raise SolverError("the oracle finds a better fill no better, which is a fault in xwsat")
+    # A bound on the total score holds only for as many weak entries.
+    bound = None if aim.by == "score" else before.bound
+    return Result(
+        status="filled", fills=fills, objective=value(problem, aim, found), bound=bound, optimal=False
+    )
+
+
+def _attempt(claim: Claim, path: files.PathLike, settings: Settings, watch: Watch) -> Grid | Stats | None:
+    """The sizes of the certificate now at `path`; or a solution of its CNF; or None at the time limit."""
+    found = None
+    with certificate.drafting(path) as draft:
+        try:
+            with closing(process.run(partial(_write, claim, settings, draft), watch)) as items:
+                for item in items:
+                    if isinstance(item, Progress):
+                        watch.report(*item)
+                    else:
+                        found = item
+        finally:
+            if not isinstance(found, dict):  # the worker may have finished just as time ran out
+                (draft / certificate.MANIFEST).unlink(missing_ok=True)
+    return found
+
+
+def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress | Grid | Stats]:
     """Progress, and then a filled grid or the certificate's sizes."""
     try:
         yield Progress("writing the CNF")
-        compilation, formula = certificate.derive(certificate.write_inputs(problem, folder))
+        claim = certificate.write_claim(claim, folder)
+        compilation, formula = derive(claim)
         with files.replacing(folder / certificate.CNF) as file:
             write_dimacs(formula.cnf, file)
         yield Progress("writing the proof")
@@ -105,8 +182,9 @@ def _write(problem: Problem, settings: Settings, folder: Path) -> Iterator[Progr
             "variables": formula.cnf.variables,
             "clauses": formula.cnf.clauses,
             "lemmas": refutation.lemmas,
+            "proof_bytes": (folder / certificate.PROOF).stat().st_size,
         }
-        certificate.write_manifest(folder, sizes)
+        certificate.write_manifest(folder, claim, sizes)
         yield sizes
     except OSError as error:
         raise InputError(f"cannot write in {folder.parent}: {error.strerror}") from None

@@ -1,4 +1,4 @@
-"""The folder that holds a certificate, and the CNF that its inputs stand for."""
+"""The folder that holds a certificate."""
 
 import hashlib
 import json
@@ -11,49 +11,101 @@ from pathlib import Path
 from typing import Any
 
 from xwsat import __version__, files
-from xwsat.compiler import compile_problem
-from xwsat.compiler.compilation import Compilation
-from xwsat.encode.formula import Formula
-from xwsat.encode.recipe import Recipe
 from xwsat.errors import InputError, SolverError
+from xwsat.formats.grid_text import MAX_CHARACTERS, grid_rows, parse_grid
 from xwsat.formats.problem import MAX_BYTES, read_problem, write_problem
+from xwsat.oracle.verifier import verify
+from xwsat.puzzle.grid import NO_LETTER, Grid
+from xwsat.puzzle.objective import MEASURES, Objective
 from xwsat.puzzle.problem import Problem
+from xwsat.tasks.prove.derivations import DERIVATIONS, Claim
 
 FORMAT = "xwsat certificate"
-VERSION = 1  # of the folder and its manifest
-# Names the way from inputs to CNF, down to the byte. Stored certificates depend on it: a change to the
-# compiler or the encoder that alters any CNF needs a new number, and `derive` must still give the old ones.
-DERIVATION = 1
+VERSIONS = (1, 2)  # of the folder and its manifest: the second holds an optimum
 
-MANIFEST, PROBLEM, WORDS, CNF, PROOF = (
+MANIFEST, PROBLEM, WORDS, CNF, PROOF, FILL, NEAR = (
     "manifest.json",
     "problem.toml",
     "words.txt",
     "problem.cnf",
     "proof.drat",
+    "fill.txt",
+    "near.txt",
 )
-SIGNED = (PROBLEM, WORDS, CNF, PROOF)
+SIGNED = (PROBLEM, WORDS, CNF, PROOF)  # every certificate has these
 _MAX_MANIFEST_BYTES = 1 << 16
 
 
-def derive(problem: Problem) -> tuple[Compilation, Formula]:
-    """The whole problem as CNF. It lacks only the values that a requirement rules out by itself."""
-    compilation = compile_problem(problem)
-    model = compilation.model
-    return compilation, Formula(model, model.domains(), Recipe(tables="words", unique="per_word"))
-
-
-def write_inputs(problem: Problem, folder: Path) -> Problem:
-    """Stores the problem, and returns it as a checker will read it."""
+def write_claim(claim: Claim, folder: Path) -> Claim:
+    """Stores the claim's inputs, and returns it as a checker will read it."""
+    problem = claim.problem
     (folder / WORDS).touch()  # even for a list with no words
     write_problem(problem, folder / PROBLEM, words_file=WORDS)
-    stored = read_inputs(folder)
-    if len(stored.words) != len(problem.words) or stored.grid.slots != problem.grid.slots:
+    for name, grid in _grids(claim).items():
+        files.write_bytes(folder / name, "".join(f"{row}\n" for row in grid_rows(grid)).encode())
+    stored = _read_claim(folder, claim.derivation, claim.best[0].by if claim.best else None)
+    if len(stored.problem.words) != len(problem.words) or stored.problem.grid.slots != problem.grid.slots:
         raise SolverError("the problem does not read back as it was written, which is a fault in xwsat")
     return stored
 
 
-def read_inputs(folder: Path) -> Problem:
+def read_claim(folder: Path) -> Claim:
+    """What the folder sets out to prove. The digests only catch accidents, and the files' names are fixed."""
+    manifest = _read_manifest(folder)
+    for key, known in (("version", VERSIONS), ("derivation", tuple(DERIVATIONS))):
+        if manifest.get(key) not in known:
+            listed = ", ".join(map(str, known))
+            raise InputError(f"{MANIFEST} has {key} {manifest.get(key)!r}, and this xwsat knows {listed}")
+    optimum, by, signed = manifest.get("optimum"), None, [*SIGNED]
+    if manifest["version"] == 2:
+        if not isinstance(optimum, dict) or (by := optimum.get("by")) not in MEASURES:
+            raise InputError(f"{MANIFEST} must say what the fill is best by: {', '.join(MEASURES)}")
+        signed += [FILL, NEAR] if by == "near" else [FILL]
+    elif optimum is not None:
+        raise InputError(f"{MANIFEST} has an optimum, which version 1 cannot prove")
+    digests = manifest.get("sha256")
+    if not isinstance(digests, dict) or digests.keys() != set(signed):
+        raise InputError(f"{MANIFEST} must list just {', '.join(signed)}")
+    for name in signed:
+        _require_file(folder, name)
+        if digest(folder / name) != digests[name]:
+            raise InputError(f"{name} has changed since the certificate was written")
+    claim = _read_claim(folder, manifest["derivation"], by)
+    if optimum is not None and optimum.get("value") != claim.value:
+        raise InputError(
+            f"{MANIFEST} claims {optimum.get('value')!r}, and {FILL} is worth {claim.value:.12g}"
+        )
+    return claim
+
+
+def _read_claim(folder: Path, derivation: int, by: str | None) -> Claim:
+    problem = _read_problem(folder)
+    if by is None:
+        return Claim(problem, derivation)
+    filled = _read_grid(folder, FILL)
+    if faults := verify(problem, filled):
+        raise InputError(f"{FILL} is not a fill: {faults[0]}")
+    # As in the verifier, only the letters are the file's: the slots are the problem's own.
+    filled = problem.frame.filled({at: filled[at].letters or NO_LETTER for at in problem.region})
+    return Claim(
+        problem, derivation, (Objective(by, _read_grid(folder, NEAR) if by == "near" else None), filled)
+    )
+
+
+def _grids(claim: Claim) -> dict[str, Grid]:
+    if claim.best is None:
+        return {}
+    objective, filled = claim.best
+    return {FILL: filled} if objective.near is None else {FILL: filled, NEAR: objective.near}
+
+
+def _read_grid(folder: Path, name: str) -> Grid:
+    """Its letters were folded before it was written."""
+    text = files.decode(files.read_bytes(folder / name, 4 * MAX_CHARACTERS), name)
+    return parse_grid(text, source=name, keep_letters="".join(filter(str.isalpha, set(text))))
+
+
+def _read_problem(folder: Path) -> Problem:
     """The stored problem. Nothing outside the folder is read: no other list, and no cache."""
     stored = read_problem(folder / PROBLEM)
     named = [Path(name) for name in stored.word_lists]
@@ -70,21 +122,22 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_manifest(folder: Path, stats: Mapping[str, float]) -> None:
+def write_manifest(folder: Path, claim: Claim, stats: Mapping[str, float]) -> None:
     manifest = {
         "format": FORMAT,
-        "version": VERSION,
-        "derivation": DERIVATION,
+        "version": 2 if claim.best else 1,
+        "derivation": claim.derivation,
+        **({"optimum": {"by": claim.best[0].by, "value": claim.value}} if claim.best else {}),
         "written_by": f"xwsat {__version__}",
-        "sha256": {name: digest(folder / name) for name in SIGNED},
+        "sha256": {name: digest(folder / name) for name in (*SIGNED, *_grids(claim))},
         "stats": stats,
     }
     files.write_bytes(folder / MANIFEST, f"{json.dumps(manifest, indent=2)}\n".encode())
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def _read_manifest(folder: Path) -> dict[str, Any]:
     """The manifest, of any version."""
-    require_file(folder, MANIFEST)
+    _require_file(folder, MANIFEST)
     try:
         manifest = json.loads(files.read_bytes(folder / MANIFEST, _MAX_MANIFEST_BYTES))
     except (ValueError, RecursionError) as error:
@@ -94,7 +147,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def require_file(folder: Path, name: str) -> None:
+def _require_file(folder: Path, name: str) -> None:
     if (folder / name).is_symlink():
         raise InputError(f"{name} is a link, and a certificate holds its own files")
     if not (folder / name).is_file():
@@ -113,10 +166,14 @@ def require_replaceable(path: files.PathLike) -> Path:
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     try:
-        if others := [each.name for each in held if each.name not in (MANIFEST, *SIGNED) or each.is_dir()]:
+        digests = _read_manifest(target).get("sha256") if held else None
+        own = {
+            MANIFEST,
+            *SIGNED,
+            *(name for name in (FILL, NEAR) if isinstance(digests, dict) and name in digests),
+        }
+        if others := [each.name for each in held if each.name not in own or each.is_dir()]:
             raise InputError(f"it holds {min(others)}")
-        if held:
-            read_manifest(target)
     except InputError as error:
         raise InputError(f"{path} is not just a certificate, so it is left alone: {error}") from None
     return target

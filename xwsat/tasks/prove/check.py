@@ -13,11 +13,14 @@ from xwsat import files, process
 from xwsat.encode.cnf import Cnf
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError
+from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
 from xwsat.tasks.prove import certificate, checkers, parts
-from xwsat.tasks.prove.certificate import CNF, DERIVATION, MANIFEST, PROOF, SIGNED, VERSION
+from xwsat.tasks.prove.certificate import CNF, FILL, PROOF
 from xwsat.tasks.prove.crew import share_out
+from xwsat.tasks.prove.derivations import Claim, derive
 from xwsat.tasks.prove.parts import Part
 from xwsat.watch import Progress, Watch
 
@@ -31,12 +34,17 @@ class Check:
     fault: str | None = None
     problem: Problem | None = None  # what the certificate is about, if its inputs could be read
     seconds: float = 0
+    # The certificate of an optimum says that no fill is better than this one, whose value is `objective`.
+    fill: Fill | None = None
+    by: str | None = None
+    objective: float | None = None
+    near: Grid | None = None
 
 
 def check(
     path: files.PathLike, watch: Watch | None = None, *, checker: str = "auto", jobs: int | None = None
 ) -> Check:
-    """Whether the folder proves that the problem stored in it has no fill. `jobs` cores check the proof."""
+    """Whether the folder proves that the problem stored in it has no fill, or none better than its own."""
     watch, start, cores = watch or Watch(), time.perf_counter(), Settings(jobs=jobs).cores
     folder, found, pieces = Path(path).absolute(), Check(checkers.choose(checker)), list[Part]()
     if not folder.is_dir():
@@ -46,8 +54,8 @@ def check(
             for item in items:
                 if isinstance(item, Progress):
                     watch.report(*item)
-                elif isinstance(item, Problem):
-                    found = replace(found, problem=item)
+                elif isinstance(item, Claim):
+                    found = _about(found, item)
                 elif isinstance(item, str):
                     found = replace(found, sound=False, fault=item)
                 else:
@@ -57,13 +65,22 @@ def check(
     return replace(found, seconds=time.perf_counter() - start)
 
 
-def _prepare(folder: Path, scratch: Path, cores: int) -> Iterator[Progress | Problem | str | list[Part]]:
-    """Progress and the problem; and last a fault, or all the parts of the proof."""
+def _about(found: Check, claim: Claim) -> Check:
+    if claim.best is None:
+        return replace(found, problem=claim.problem)
+    objective, filled = claim.best
+    fill = Fill.of(filled, claim.problem.words)
+    return replace(
+        found, problem=claim.problem, fill=fill, by=objective.by, objective=claim.value, near=objective.near
+    )
+
+
+def _prepare(folder: Path, scratch: Path, cores: int) -> Iterator[Progress | Claim | str | list[Part]]:
+    """Progress and the claim; and last a fault, or all the parts of the proof."""
     try:
-        _check_manifest(folder)
-        yield (problem := certificate.read_inputs(folder))
+        yield (claim := certificate.read_claim(folder))
         yield Progress("deriving the CNF")
-        cnf = _derived(folder, problem)
+        cnf = _derived(folder, claim)
         yield Progress("reading the proof")
         checkers.store(cnf, scratch / _CLAUSES)
         size = parts.lemmas_per_part(folder / PROOF, cores)
@@ -100,32 +117,16 @@ def _objections(checker: str, cnf: Path, part: Part) -> Iterator[str | None]:
         raise InputError(f"cannot write in {cnf.parent.parent}: {error.strerror}") from None
 
 
-def _check_manifest(folder: Path) -> None:
-    """The digests only catch accidents. The files' names are fixed, whatever the manifest says."""
-    manifest = certificate.read_manifest(folder)
-    for key, known in (("version", VERSION), ("derivation", DERIVATION)):
-        if manifest.get(key) != known:
-            raise InputError(
-                f"{MANIFEST} has {key} {manifest.get(key)!r}, and this xwsat knows {key} {known}"
-            )
-    digests = manifest.get("sha256")
-    if not isinstance(digests, dict) or digests.keys() != set(SIGNED):
-        raise InputError(f"{MANIFEST} must list just {', '.join(SIGNED)}")
-    for name in SIGNED:
-        certificate.require_file(folder, name)
-        if certificate.digest(folder / name) != digests[name]:
-            raise InputError(f"{name} has changed since the certificate was written")
-
-
 class _Digest:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
         self.write = self.hash.update
 
 
-def _derived(folder: Path, problem: Problem) -> Cnf:
-    cnf, derived = certificate.derive(problem)[1].cnf, _Digest()
+def _derived(folder: Path, claim: Claim) -> Cnf:
+    cnf, derived = derive(claim)[1].cnf, _Digest()
     write_dimacs(cnf, derived)
     if derived.hash.hexdigest() != certificate.digest(folder / CNF):
-        raise InputError(f"{CNF} is not the CNF of the certificate's grid, words and rules")
+        better = f", with a better fill than {FILL}" if claim.best else ""
+        raise InputError(f"{CNF} is not the CNF of the certificate's grid, words and rules{better}")
     return cnf

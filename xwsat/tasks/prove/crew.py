@@ -3,18 +3,20 @@
 from collections.abc import Generator, Sequence
 from typing import Any
 
-from xwsat.process import Crew, Job, Worker
+from xwsat.process import Crew, Job
 from xwsat.watch import Watch
 
 
-def share_out(jobs: Sequence[Job], cores: int, watch: Watch) -> Generator[tuple[int, Any] | None, None, None]:
-    """Each job's index with what it yields, and None while they are silent, until the watch expires."""
+def share_out(
+    jobs: Sequence[Job], cores: int, watch: Watch, setup: Job = tuple
+) -> Generator[tuple[int, Any] | None, None, None]:
+    """Each job's index with what it yields, and None while they are silent, until the watch expires.
+
+    Each worker begins with `setup`, which yields nothing.
+    """
     waiting = list(enumerate(jobs))[::-1]
-    running: dict[Worker, int] = {}
     with Crew(watch) as crew:
-        while waiting and len(running) < cores:
-            index, job = waiting.pop()
-            running[crew.start(job)] = index
+        running = {crew.start(setup): -1 for _ in range(min(cores, len(jobs)))}
         while running and not watch.expired:
             if not (events := crew.poll()):
                 yield None

@@ -16,6 +16,7 @@ from xwsat.encode.cnf import TRUE
 from xwsat.encode.formula import Formula
 from xwsat.model.constraints import Ints, Solution
 from xwsat.model.model import Domains
+from xwsat.tasks.prove.derivations import propagates
 
 # These add no variables, and log only steps that follow by unit propagation.
 SOLVERS = ("cadical195", "cadical153", "glucose3", "glucose4", "glucose42")
@@ -31,18 +32,20 @@ class WholeCnf:
         self.formula = formula
         self._literals = np.concatenate(list(formula.cnf.terminated()))
         self._clause = _clause_numbers(self._literals)
-        self._auxiliary = np.ones(formula.cnf.variables + 1, bool)
-        self._auxiliary[0] = False
-        for variable in range(len(formula.domains)):
-            self._auxiliary[formula.values(variable)] = False
+        self._auxiliary = np.zeros(formula.cnf.variables + 1, bool)
+        if propagates(formula.recipe):  # with any other, to ask for a value's literal could add clauses
+            self._auxiliary[1:] = True
+            for variable in range(len(formula.domains)):
+                self._auxiliary[formula.values(variable)] = False
 
     def under(self, cube: Sequence[int], domains: Domains) -> Ints:
         """The clauses that are open when the cube's literals are true, and values outside `domains` false."""
         formula = self.formula
         truth = np.zeros(2 * formula.cnf.variables + 1, np.int8)  # a negative literal counts from the end
         for variable, domain in enumerate(domains):
-            gone = formula.values(variable)[~np.isin(formula.domains[variable], domain, kind="table")]
-            truth[gone], truth[-gone] = -1, 1
+            if len(domain) < len(formula.domains[variable]):
+                gone = formula.values(variable)[~np.isin(formula.domains[variable], domain, kind="table")]
+                truth[gone], truth[-gone] = -1, 1
         true = np.array([TRUE, *cube])
         truth[true], truth[-true] = 1, -1
         state = truth[self._literals]
@@ -119,13 +122,16 @@ class Leaf:
     @property
     def solution(self) -> Solution:
         true = [literal for literal in self._solver.get_model() if literal > 0]
-        return self._formula.decode([*self._whole[true].tolist(), *self._cube])
+        return self._formula.decode([TRUE, *self._whole[true].tolist(), *self._cube])
 
     def steps(self) -> Iterator[Step]:
         """After a refutation: the solver's lemmas, and then the negated cube, which alone is kept."""
+        return self._steps([] if self._empty else self._solver.get_proof())
+
+    def _steps(self, lines: list[str]) -> Iterator[Step]:
         unless, whole = [-literal for literal in self._cube], self._whole.tolist()
         held: Counter[tuple[int, ...]] = Counter()
-        for line in [] if self._empty else self._solver.get_proof():
+        for line in lines:
             numbers = map(int, line.removeprefix("d").split()[:-1])
             lemma = tuple(sorted(whole[n] if n > 0 else -whole[-n] for n in numbers))
             if not lemma:

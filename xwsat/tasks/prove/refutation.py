@@ -1,28 +1,38 @@
 """Writes a DRAT refutation of a model's whole CNF.
 
-Unit propagation on this CNF is arc consistency, so the split tree is itself a proof: each refuted cube,
+Where unit propagation on the CNF is arc consistency, the split tree is itself a proof: each refuted cube,
 negated, follows from the cubes before it. A leaf that propagation does not refute needs lemmas first, from
-the counting argument or from a SAT solver.
+the counting argument or from a SAT solver. Any other CNF goes to the solver whole.
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from functools import cached_property, partial
 from typing import BinaryIO
 
 import numpy as np
 
 from xwsat.encode.formula import Formula
+from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Solution
-from xwsat.model.model import Domains
+from xwsat.model.model import Domains, Model
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
-from xwsat.search.split import can_split, only_tables
+from xwsat.tasks.prove.crew import share_out
+from xwsat.tasks.prove.derivations import propagates
 from xwsat.tasks.prove.leaves import Leaf, Step, WholeCnf
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS, Pigeonhole
+from xwsat.tasks.prove.tree import Node, Subtree, Tree, can_split, only_tables
+from xwsat.watch import Watch
 
 _TURN = 2000  # conflicts of the plain solver, where it takes turns with the splitter
+_SUBTREES_PER_CORE = 4  # so that none is a large part of a core's work
+
+# What closes a node: a solver's steps, if it needs any; a solution; or None for the counting argument.
+Closure = Iterable[Step] | Solution | None
 
 
 class Refutation:
@@ -32,79 +42,157 @@ class Refutation:
         self.solution: Solution | None = None
         self.lemmas = 0
         self._formula, self._settings, self._file = formula, settings, file
-        self._pigeonhole = Pigeonhole(formula)
-        self._whole: WholeCnf | None = None
+        self._prover = _Prover(formula.model, formula.recipe, settings.solver)
+        self._prover.formula = formula
+        self._pigeonhole = Pigeonhole(formula)  # one for the whole proof, so that its variables are new
+        self._open: list[list[int]] = []  # the lemmas of the nodes whose parents are still to come
 
     def write(self) -> Iterator[float]:
         """Yields the share of the split tree that is done, as it goes."""
-        model = self._formula.model
-        domains = arc_consistent(model, self._formula.domains)
-        if wiped_out(domains):
-            self._emit([(True, [])])
-        elif self._settings.split is False or not can_split(model) or shortage(model, domains):
-            self._conquer([], domains)
+        model, domains = self._formula.model, self._formula.domains
+        if not propagates(self._formula.recipe):
+            with closing(self._prover.leaf([], domains)) as plain:
+                self._record(Node((), domains, 0, 1), plain.solution if plain.solve() else plain.steps())
+            return
+        domains = arc_consistent(model, domains)
+        root = Node((), None if wiped_out(domains) else domains, 0, 1)
+        if (
+            not root.domains
+            or self._settings.split is False
+            or not can_split(model)
+            or shortage(model, domains)
+        ):
+            self._record(root, self._prover.close(root))
         elif only_tables(model):
             yield from self._split()
         else:
-            yield from self._take_turns(domains)
+            yield from self._take_turns(root, domains)
 
-    def _split(self) -> Iterator[float]:
-        from xwsat.search.split.tree import walk  # numba takes a second to import
+    def _split(self) -> Generator[float, None, None]:
+        done = 0.0
+        with closing(self._closed_nodes()) as nodes:
+            for each in nodes:
+                if each:
+                    self._record(*each)
+                    done += each[0].share
+                if self.solution is not None:
+                    return
+                yield min(done, 1.0)
 
-        for node in walk(self._formula.model):
-            cube = [self._literal(variable, value) for variable, value in node.cube]
-            if node.domains is None:
-                self._emit([(True, [-literal for literal in cube])])
-            else:
-                self._conquer(cube, node.domains)
-            if self.solution is not None:
-                return
-            yield node.share
+    def _closed_nodes(self) -> Generator[tuple[Node, Closure] | None, None, None]:
+        """In the proof's order, with None while it waits. Workers search under the top cubes."""
+        cores, prover = self._settings.cores, self._prover
+        if cores == 1:
+            yield from prover.search(Subtree())
+            return
+        top = list(prover.tree.walk(Subtree(), least=1 / (_SUBTREES_PER_CORE * cores)))
+        subtrees = {place: each for place, each in enumerate(top) if isinstance(each, Subtree)}
+        jobs, places = [partial(_search, each) for each in subtrees.values()], list(subtrees)
+        early: defaultdict[int, deque[tuple[Node, Closure]]] = defaultdict(deque)
+        setup = partial(_set_up, self._formula.model, self._formula.recipe, self._settings.solver)
+        with closing(share_out(jobs, cores, Watch(), setup)) as results:
+            for place, each in enumerate(top):
+                if isinstance(each, Node):
+                    yield each, prover.close(each)
+                    continue
+                while True:
+                    if early[place]:
+                        yield (closed := early[place].popleft())
+                        if closed[0].cube == each.cube:
+                            break
+                    elif result := next(results):
+                        if isinstance(result[1][1], np.ndarray):  # a solution need not wait its turn
+                            yield result[1]
+                        early[places[result[0]]].append(result[1])
+                    else:
+                        yield None
 
-    def _take_turns(self, domains: Domains) -> Iterator[float]:
+    def _take_turns(self, root: Node, domains: Domains) -> Iterator[float]:
         """The splitter is blind to some constraints, and may never end where those are the cause."""
-        shares = self._split()
-        with closing(self._leaf([], domains)) as plain:
+        with closing(self._split()) as shares, closing(self._prover.leaf([], domains)) as plain:
             while True:
-                start = time.process_time()
+                start = time.monotonic()
                 if (verdict := plain.solve(_TURN)) is not None:
                     self._file.seek(0)
                     self._file.truncate()
                     self.lemmas = 0
-                    return self._conclude(plain, verdict)
-                until = 2 * time.process_time() - start
+                    return self._record(root, plain.solution if verdict else plain.steps())
+                until = 2 * time.monotonic() - start
                 for share in shares:
                     yield share
-                    if time.process_time() > until:
+                    if time.monotonic() > until:
                         break
                 else:
                     return None
 
-    def _conquer(self, cube: list[int], domains: Domains) -> None:
-        short = shortage(self._formula.model, domains)
-        if short and len(short.keys) <= MAX_KEYS:
-            unless = [-literal for literal in cube]
-            for added, clauses in self._pigeonhole.steps(short, domains, unless):
+    def _record(self, node: Node, closure: Closure) -> None:
+        if isinstance(closure, np.ndarray):
+            self.solution = closure
+            return
+        unless = self._prover.negated(node)
+        if closure is None and node.domains and (short := shortage(self._formula.model, node.domains)):
+            for added, clauses in self._pigeonhole.steps(short, node.domains, unless):
                 self._emit((added, clause) for clause in clauses)
-            self._emit([(True, unless)])
-        else:
-            with closing(self._leaf(cube, domains)) as leaf:
-                self._conclude(leaf, bool(leaf.solve()))
-
-    def _conclude(self, leaf: Leaf, satisfiable: bool) -> None:
-        if satisfiable:
-            self.solution = leaf.solution
-        else:
-            self._emit(leaf.steps())
-
-    def _leaf(self, cube: list[int], domains: Domains) -> Leaf:
-        self._whole = self._whole or WholeCnf(self._formula)
-        return Leaf(self._whole, cube, domains, self._settings.solver)
-
-    def _literal(self, variable: int, value: int) -> int:
-        return int(self._formula.lookup(variable, np.array([value]))[0])
+        self._emit(closure or [(True, unless)])
+        if unless:  # what stays is all that a later part of the proof needs from this one
+            self._emit((False, self._open.pop()) for _ in range(node.children))
+            self._open.append(unless)
 
     def _emit(self, steps: Iterable[Step]) -> None:
         for added, clause in steps:
             self.lemmas += added
             self._file.write(("" if added else "d ").encode() + " ".join(map(str, [*clause, "0\n"])).encode())
+
+
+class _Prover:
+    """Searches subtrees and closes their nodes. Each core has one."""
+
+    def __init__(self, model: Model, recipe: Recipe, solver: str | None) -> None:
+        self._model, self._recipe, self._solver = model, recipe, solver
+
+    @cached_property
+    def formula(self) -> Formula:
+        return Formula(self._model, self._model.domains(), self._recipe)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self._model)
+
+    @cached_property
+    def _whole(self) -> WholeCnf:
+        return WholeCnf(self.formula)
+
+    def search(self, subtree: Subtree) -> Iterator[tuple[Node, Closure]]:
+        return ((node, self.close(node)) for node in self.tree.walk(subtree) if isinstance(node, Node))
+
+    def close(self, node: Node) -> Closure:
+        if node.domains is None:
+            return []
+        short = shortage(self._model, node.domains)
+        if short and len(short.keys) <= MAX_KEYS:
+            return None
+        with closing(self.leaf([-literal for literal in self.negated(node)], node.domains)) as leaf:
+            return leaf.solution if leaf.solve() else leaf.steps()
+
+    def leaf(self, cube: list[int], domains: Domains) -> Leaf:
+        return Leaf(self._whole, cube, domains, self._solver)
+
+    def negated(self, node: Node) -> list[int]:
+        return [-int(self.formula.lookup(variable, np.array([value]))[0]) for variable, value in node.cube]
+
+
+_prover: _Prover  # in a worker
+
+
+def _set_up(model: Model, recipe: Recipe, solver: str | None) -> tuple[()]:
+    global _prover
+    _prover = _Prover(model, recipe, solver)
+    return ()
+
+
+def _search(subtree: Subtree) -> Iterator[tuple[Node, Closure]]:
+    for node, closure in _prover.search(subtree):
+        if closure is None:
+            yield node, closure
+        else:
+            yield node._replace(domains=None), closure if isinstance(closure, np.ndarray) else list(closure)

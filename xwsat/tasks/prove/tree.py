@@ -1,0 +1,88 @@
+"""A split tree with few nodes, in the order that a proof needs.
+
+A node costs a checker fifty times what it costs the splitter. So this search branches two ways: a value that
+has been refuted is taken out of its variable, and propagation then often refutes all the rest at once.
+Symmetry and regions are not used.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from xwsat.model.model import Domains, Model
+from xwsat.search.split import can_split as can_split
+from xwsat.search.split import memory as codes
+from xwsat.search.split import only_tables as only_tables
+from xwsat.search.split.bitsets import values_of
+from xwsat.search.split.conquer import leaf_rows
+from xwsat.search.split.splitter import Splitter
+
+Cube = tuple[tuple[int, int], ...]  # variables and their values
+
+
+class Node(NamedTuple):
+    cube: Cube
+    domains: Domains | None  # for a leaf, which a solver must refute; None if unit propagation does
+    children: int  # the last nodes before it that are not yet any node's children
+    share: float  # of the search, that it closes and they did not
+
+
+@dataclass
+class Subtree:
+    cube: Cube = ()
+    limits: tuple[tuple[int, int], ...] = ()  # variables, and masks of the values that are left to them
+    share: float = 1  # of the search, less its children's
+    children: int = 0
+
+
+class Tree:
+    def __init__(self, model: Model) -> None:
+        self._splitter, self._small = Splitter(model, model.domains()), leaf_rows(model)
+        self._memory = self._splitter.memory
+
+    def walk(self, root: Subtree, least: float = 0) -> Iterator[Node | Subtree]:
+        """Each node after its children. A subtree with less than the `least` share is left to do."""
+        self._splitter.call(codes.UNDO, 0)
+        alive = self._splitter.consistent and all(self._narrow(*limit) for limit in root.limits)
+        # Each ancestor, with the trail before its child, and the limit that the child's refutation brings.
+        ancestors: list[tuple[Subtree, int, tuple[int, int]]] = []
+        here = root
+        while True:
+            if alive and here.share < least and not here.children:
+                yield here
+            elif alive and (variable := self._choose(len(here.cube))) >= 0:
+                value, weight = self._likeliest(variable)
+                rest = variable, int(self._memory.state[variable]) & ~(1 << value)
+                ancestors.append((here, int(self._memory.registers[codes.TRAIL]), rest))
+                limit, share = (variable, 1 << value), here.share * weight
+                here.share, here.children = here.share - share, here.children + 1
+                here = Subtree((*here.cube, (variable, value)), (*here.limits, limit), share)
+                alive = self._narrow(*limit)
+                continue
+            else:
+                yield Node(here.cube, self._splitter.domains() if alive else None, here.children, here.share)
+            if not ancestors:
+                return
+            here, mark, rest = ancestors.pop()
+            self._splitter.call(codes.UNDO, mark)
+            here.limits += (rest,)
+            alive = self._narrow(*rest)
+
+    def _choose(self, depth: int) -> int:
+        """The variable to branch on, or -1 for a leaf."""
+        if self._splitter.spare_rows <= self._small:
+            return -1
+        self._memory.registers[codes.DEPTH] = depth  # the choice is more careful near the root
+        return self._splitter.call(codes.CHOOSE)
+
+    def _likeliest(self, variable: int) -> tuple[int, float]:
+        """The value with the largest share of the search, and that share."""
+        self._memory.registers[codes.DEPTH], self._memory.reals[codes.ROOT_SHARE] = 0, 1
+        self._splitter.call(codes.PUSH, variable)
+        values = values_of(self._memory.state[variable])
+        shares = self._memory.shares[0, values]
+        return int(values[shares.argmax()]), float(shares.max())
+
+    def _narrow(self, variable: int, mask: int) -> bool:
+        self._splitter.call(codes.RESTRICT, variable, mask)
+        return bool(self._splitter.call(codes.PROPAGATE))
