@@ -172,9 +172,9 @@ def test_too_many_to_count_is_unfillable_without_a_certificate(run, tmp_path):
     assert "no certificate" in result.stderr
 
 
-@pytest.mark.parametrize("folder", ["rules", "region", "optional", "overhang"])
+@pytest.mark.parametrize("folder", sorted(path.name for path in STORED.iterdir()))
 def test_a_stored_certificate_still_checks(folder):
-    """Between them these have every rule. A failure means that a CNF has changed: see `DERIVATION`."""
+    """Between them these have every rule, objective and derivation. A failure means that a CNF has changed."""
     found = check(STORED / folder, checker="dratify")
     assert found.sound, found.fault
 

@@ -9,14 +9,15 @@ everything. That holds wherever the cuts are, so a certificate has no say in the
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from math import isqrt
 from pathlib import Path
 from typing import TextIO
 
 from xwsat.tasks.prove.steps import Clause, Kind, read_steps
 
-# To load the CNF takes a checker about as long as 200 steps of a split tree, and each part loads it again.
-LEAST_LEMMAS = 500
-PARTS_PER_CORE = 3
+# Each part loads the CNF again, which takes a checker as long as 200 to 400 steps of a split tree.
+LEAST_LEMMAS = 400
+MOST_PARTS_PER_CORE = 8
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,11 @@ class Part:
 
 
 def lemmas_per_part(proof: Path, cores: int) -> int:
-    """So many that each core gets as many parts as the others."""
+    """Each core gets as many parts as the others. More parts show more progress, and cost more loading."""
     with proof.open("rb") as file:
         lemmas = sum(not line.startswith(b"d") for line in file)
-    parts = max(1, min(lemmas // LEAST_LEMMAS, PARTS_PER_CORE * cores))
-    if parts > cores:
-        parts -= parts % cores
+    most = max(1, lemmas // LEAST_LEMMAS)
+    parts = cores * min(isqrt(most // cores), MOST_PARTS_PER_CORE) or most
     return lemmas // parts + 1
 
 
