@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.strategies import problem_of
-from xwsat import InputError, count, explain, parse_grid, read_puzzle, verify
+from xwsat import InputError, count, explain, fill, parse_grid, read_puzzle, verify
 from xwsat.puzzle.message import hiding_place
 
 
@@ -43,7 +43,13 @@ def test_a_message_needs_a_fixed_path(grid, rules):
 def test_explain_blames_the_message():
     found = explain(problem_of(".../.#./...", "CAT COW WED TAD", message="dog"))
     assert found.conflict.rules == ("the message DOG round the perimeter",)
+    assert found.conflict.minimal
     assert "give up the message DOG round the perimeter" in [repair.text for repair in found.repairs]
+
+
+def test_a_message_that_no_words_can_spell_is_blamed_on_the_edge():
+    problem = problem_of(".../.../...", "BAT ORE WED BOW ARE TED", message="dab")
+    assert set(fill(problem).conflict) <= {"1A", "5A", "1D", "3D"}
 
 
 FILES = {"ring.txt": "...\n.#.\n...\n", "words.txt": "cat\ncow\nwed\ntad\nbat\nbow\n", "theme.txt": "wed\n"}

@@ -88,6 +88,10 @@ def near_wipe_out(model: Model) -> Suspects | None:
     for table in tables:  # an entry that fails alone is the plainest reason there is
         if not _has_row(table, domains, model):
             return Suspects.of(model, [table])
+    # A variable of no table, such as a message's placing, can lose all its values to entries far apart.
+    if empty := {variable for variable, domain in enumerate(domains) if not len(domain)}:
+        origins = {each.origin for each in model.constraints if empty.issuperset(each.variables)}
+        return Suspects.of(model, [table for table in tables if table.origin in origins])
     domains = arc_consistent(model, domains)
     if not wiped_out(domains) and (short := shortage(model, domains)):
         tables = [table for table in tables if table.row in short.variables]
