@@ -1,6 +1,7 @@
 import json
 import shutil
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import cdclkit.native  # noqa: F401  (forked workers inherit it, and are spared the import)
@@ -30,9 +31,14 @@ def forge(folder, claim, proof):
     return cnf
 
 
-def accepts(judge, cnf, proof, size):
-    """What `check` does once it has the CNF, in this process, with parts of `size` lemmas."""
-    with tempfile.TemporaryDirectory() as folder:
-        checkers.store(cnf, stored := Path(folder, "clauses.npz"))
+@contextmanager
+def judging(judge, cnf):
+    """Whether a proof passes in parts of `size` lemmas: what `check` does once it has the CNF."""
+
+    def accepts(proof, size):
         pieces = parts.cut(proof, cnf.variables, size, Path(folder))
         return all(checkers.objection(judge, stored, part) is None for part in pieces)
+
+    with tempfile.TemporaryDirectory() as folder:
+        checkers.store(cnf, stored := Path(folder, "clauses.npz"))
+        yield accepts

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis.strategies import sampled_from
 
-from tests.judges import JUDGES, accepts, sign
+from tests.judges import JUDGES, judging, sign
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
 from xwsat import Requirements, Result, Settings, Watch, verify
@@ -47,7 +47,9 @@ def assert_refuted_or_filled(problem, options, encoding="words-eager"):
         if writer.solution is not None:
             assert not verify(problem, compilation.decode(writer.solution))
         else:
-            assert all(accepts(judge, formula.cnf, proof, size=40) for judge in JUDGES)
+            for judge in JUDGES:
+                with judging(judge, formula.cnf) as accepts:
+                    assert accepts(proof, size=1 + writer.lemmas // 3)
         return proof.read_text()
 
 

@@ -7,7 +7,7 @@ import dratify
 import pytest
 from pysat.solvers import Solver
 
-from tests.judges import JUDGES, accepts, forge
+from tests.judges import JUDGES, forge, judging
 from tests.strategies import problem_of
 from xwsat import check
 from xwsat.encode.cnf import Cnf
@@ -88,11 +88,15 @@ def test_no_random_or_mutated_proof_of_a_satisfiable_cnf_passes(engine, tmp_path
         variables = random.randint(3, 14)
         clauses, missing, honest = near_miss(random, variables)
         proof.write_text("\n".join([*honest, "0\n"]))
-        assert accepts(judge, cnf_of([*clauses, missing], variables), proof, random.choice([2, WHOLE]))
-        for _ in range(20):
-            proof.write_text("\n".join([*forgery(random, clauses, missing, honest, variables), "0\n"]))
-            size = random.choice([1, 2, 5, WHOLE, WHOLE])
-            assert not accepts(judge, cnf_of(clauses, variables), proof, size), (clauses, proof.read_text())
+        with judging(judge, cnf_of([*clauses, missing], variables)) as accepts:
+            assert accepts(proof, random.choice([2, WHOLE]))
+        with judging(judge, cnf_of(clauses, variables)) as accepts:
+            for _ in range(20):
+                proof.write_text("\n".join([*forgery(random, clauses, missing, honest, variables), "0\n"]))
+                assert not accepts(proof, random.choice([1, 2, 5, WHOLE, WHOLE])), (
+                    clauses,
+                    proof.read_text(),
+                )
 
 
 def test_what_passes_for_a_definition_rules_out_no_assignment(tmp_path):
