@@ -73,7 +73,7 @@ def test_check_says_which_optimum_was_proved(run, options, figure):
     proved = run(*PROVE, *options.split(), files=FILES | {"near.txt": "CAT\nÑ#A\nWED\n"})
     checked = run("check", "out")
     assert (proved.exit_code, checked.exit_code) == (0, 0)
-    assert f"words listed has {figure}" in checked.stdout
+    assert f"words listed beats this one ({figure}" in checked.stdout
     assert checked.stdout.endswith(f"The fill:\n{proved.stdout}")
     keys = json.loads(run("check", "out", "--json").stdout)
     assert (keys["status"], keys["optimal"], keys["objective"]) == ("filled", True, int(figure.split()[-1]))

@@ -1,5 +1,6 @@
 """No proof of a satisfiable CNF may pass, whichever engine checks it and wherever it is cut."""
 
+import sys
 from itertools import product
 from random import Random
 
@@ -21,7 +22,8 @@ WHOLE = 10**6
 
 
 @pytest.fixture(params=[engine for engine in TRIALS if engine.split()[0] in JUDGES])
-def engine(request):
+def engine(request, monkeypatch):
+    monkeypatch.setitem(sys.modules, "dratify_native", None)  # or dratify looks for it at each call
     rust = dratify.native_implementation()
     assert rust is not None
     if request.param.endswith("Python"):

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from xwsat.cli.anytime import figures
 from xwsat.cli.output import EXIT_CODES, json_option, print_json, result_json
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import watch_option
@@ -68,10 +67,12 @@ def _print(found: Check, problem: Problem) -> None:
     about = _about(problem)
     words = f"from the {about['words']:,} words listed"
     if found.fill and found.by:
+        from xwsat.cli.anytime import figures  # with it comes the optimiser
+
         figure = figures(
             problem, found.by, Result(status="filled", fills=(found.fill,), objective=found.objective)
         )
-        click.echo(f"verified by {found.checker}: this grid's best fill {words} has {figure}")
+        click.echo(f"verified by {found.checker}: no fill {words} beats this one ({figure})")
     else:
         click.echo(f"verified by {found.checker}: this grid has no fill {words}")
     click.echo("\n".join(about["grid"]))

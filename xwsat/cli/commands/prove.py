@@ -71,5 +71,6 @@ def _print(proof: Proof, inputs: Inputs, folder: str, as_json: bool) -> None:
         note(f"There is no certificate: {proof.why_none}.")
         return
     clauses, lemmas, size = (int(result.stats[key]) for key in ("clauses", "lemmas", "proof_bytes"))
-    note(f"CNF: {proof.encoding}, {clauses:,} clauses. Proof: {lemmas:,} lemmas, {size:,} bytes.")
+    steps = f"{lemmas:,} lemma{'s' * (lemmas > 1)}"
+    note(f"CNF: {proof.encoding}, {clauses:,} clauses. Proof: {steps}, {size:,} bytes.")
     note(f"The certificate is in {folder}. Check it with `xwsat check {shlex.quote(folder)}`.")
