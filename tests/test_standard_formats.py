@@ -117,6 +117,12 @@ def test_a_table_with_no_tuple_that_fits_is_unfillable_to_the_xcsp3_parser(run):
     assert round_trip(run, "f.xml", "2x2", "twice.txt", "--set", "1A=ZZ") == (20, set())
 
 
+def test_an_objective_past_32_bits_is_warned_of(run):
+    words = {"w.txt": "AB;50.000001\nCD;900\nAC;10\nBD;50\n"}
+    assert "32-bit" in run("encode", "2x2", "w.txt", "--best", "-o", "f.mzn", files=words).stderr
+    assert "32-bit" not in run("encode", "2x2", "w.txt", "--best-by", "min", "-o", "f.mzn").stderr
+
+
 def test_gecode_gets_its_own_table_propagator(tmp_path):
     encode_problem(SQUARE, path := tmp_path / "f.mzn")
     solve(path, "--compile")

@@ -1,3 +1,6 @@
+from matplotlib.colors import to_rgb
+
+from xwsat.bench import plots
 from xwsat.bench.record import Record
 from xwsat.bench.standings import Standing, disagreements, standings
 from xwsat.bench.tables import tables
@@ -78,6 +81,14 @@ def test_a_fill_refutes_a_false_optimum_or_bound():
     assert disagreements([best("x", 5, optimal=True, known_objective=6)])
     assert disagreements([best("x", 7, known_objective=6)])
     assert disagreements([best("x", 7), record("y", "a", "unfillable", task="best", best_by="score")])
+
+
+def test_colours_stand_for_entrants_alone():
+    records = [record(who, family, "filled", 1, family=family) for who in "xy" for family in "ab"]
+    entrants = {to_rgb(line.get_color()) for line in plots.cactus(records).axes[0].lines[:2]}
+    families = plots.scatter(records).axes[0].lines[:2]
+    assert len(entrants) == len({line.get_marker() for line in families}) == 2
+    assert entrants.isdisjoint(to_rgb(line.get_color()) for line in families)
 
 
 def test_a_name_stays_text_in_tex():

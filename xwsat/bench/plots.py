@@ -194,7 +194,8 @@ def transition(records: Records) -> Figure | None:
                 if (own := [each for each in runs if each.entrant == name and each.status != "refused"])
             }
             (lines[name],) = lower.plot(list(times), list(times.values()), linewidth=1.2, **look)
-        lower.axhline(records[0].timeout, color="grey", linestyle="--", linewidth=0.8)
+        if not all(each.decided for runs in sizes.values() for each in runs):
+            lower.axhline(records[0].timeout, color="grey", linestyle="--", linewidth=0.8)
         lower.set(xlabel="words in the list", ylabel=f"median {_clock(records)}", ylim=(0, None))
         _logarithmic(lower, "x")
     if len(shown) < len(series):

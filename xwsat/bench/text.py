@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 
@@ -11,7 +12,7 @@ from xwsat.bench.tables import Table
 _NESTED = ("stats", "versions", "grid", "depths", "values")
 _TEX = str.maketrans(
     {letter: f"\\{letter}" for letter in "#$%&_{}"}
-    | {letter: f"{{{letter}}}" for letter in "[]*-`"}  # or else an argument of the last \\, or a ligature
+    | {letter: f"{{{letter}}}" for letter in "[]*`"}  # or else an argument of the last \\, or a ligature
     | {
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
@@ -57,7 +58,8 @@ def tex_text(table: Table) -> str:
 
 
 def _tex(text: str) -> str:
-    return printable(text).translate(_TEX)
+    escaped = re.sub("-(?=-)", "-{}", printable(text).translate(_TEX))
+    return re.sub(r"(?<!\S)''", "``", escaped)
 
 
 def csv_text(records: Sequence[Record]) -> str:
