@@ -15,7 +15,8 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, NoReturn, Self, TypeVar
 
 from xwsat.errors import InputError, SolverError
@@ -27,6 +28,23 @@ Job = Callable[[], Iterable[Any]]  # picklable: a `functools.partial` of a modul
 _POLL_SECONDS = 0.05  # how soon a cancelled watch is noticed
 _PR_SET_PDEATHSIG = 1
 _ITEM, _DONE, _FAILED = range(3)
+
+
+class WorkerLost(SolverError):
+    """A worker was killed, crashed or ran out of memory. What it had sent before still holds."""
+
+
+_on_loss: ContextVar[Callable[[WorkerLost], None] | None] = ContextVar("on_loss", default=None)
+
+
+@contextmanager
+def on_loss(handler: Callable[[WorkerLost], None]) -> Iterator[None]:
+    """Tells `handler` of a lost worker. If that cancels the watch, the task ends as at its time limit."""
+    token = _on_loss.set(handler)
+    try:
+        yield
+    finally:
+        _on_loss.reset(token)
 
 
 def _other_threads() -> set[threading.Thread]:
@@ -59,10 +77,8 @@ class Worker:
 
     def give(self, job: Job) -> None:
         """Starts another job, once the last has ended."""
-        try:
+        with suppress(ConnectionError):  # the next `receive` reports it
             _send(self.socket, job)
-        except ConnectionError:
-            self._crashed()
 
     def receive(self) -> tuple[bool, Any]:
         """Whether the job has ended and, if not, what it yielded."""
@@ -75,21 +91,25 @@ class Worker:
         return kind == _DONE, payload
 
     def _crashed(self) -> NoReturn:
-        code = self.kill()
+        if (code := self.kill()) is None:
+            raise WorkerLost("the solver process ended without a result")
         cause = f"was ended by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
         hint = "; it may have run out of memory" if -code in (signal.SIGKILL, signal.SIGABRT) else ""
-        raise SolverError(f"the solver process {cause}{hint}")
+        raise WorkerLost(f"the solver process {cause}{hint}")
 
-    def kill(self) -> int:
-        """Ends the child and all that it started, and returns its exit code."""
+    def kill(self) -> int | None:
+        """Ends the child and all that it started, and returns its exit code, if that is still to be had."""
         if not self._alive:
-            return 0
+            return None
         self._alive = False
         self.socket.close()
         for send in (os.kill, os.killpg):
             with suppress(ProcessLookupError, PermissionError):
                 send(self._pid, signal.SIGKILL)
-        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        try:
+            return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        except ChildProcessError:  # the host program ignores SIGCHLD, or reaps every child itself
+            return None
 
 
 class Crew:
@@ -115,8 +135,17 @@ class Crew:
 
     def poll(self) -> list[tuple[Worker, bool, Any]]:
         """The `receive` of each worker that has something to say within a moment."""
-        ready = self._selector.select(min(self._watch.remaining, _POLL_SECONDS))
-        return [(key.data, *key.data.receive()) for key, _ in ready]
+        heard: list[tuple[Worker, bool, Any]] = []
+        for key, _ in self._selector.select(min(self._watch.remaining, _POLL_SECONDS)):
+            try:
+                heard.append((key.data, *key.data.receive()))
+            except WorkerLost as error:
+                if handler := _on_loss.get():
+                    handler(error)
+                if not (handler and self._watch.expired):
+                    raise
+                self._selector.unregister(key.fd)
+        return heard
 
     def events(self) -> Iterator[tuple[Worker, bool, Any]]:
         """Each worker's `receive`, as it comes, until the watch expires."""
@@ -138,8 +167,10 @@ def _serve(channel: socket.socket, parent: int, job: Job | None) -> NoReturn:
     try:
         # In a group of its own, a terminal's Ctrl-C reaches only the parent, which ends the whole group.
         os.setpgid(0, 0)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for number in (signal.SIGTERM, signal.SIGCHLD):  # a job may need its own children's exit codes
+            signal.signal(number, signal.SIG_DFL)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+        _on_loss.set(None)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         while os.getppid() == parent:
@@ -150,7 +181,7 @@ def _serve(channel: socket.socket, parent: int, job: Job | None) -> NoReturn:
             except (InputError, SolverError) as error:
                 _send(channel, (_FAILED, error))
             except MemoryError:
-                _send(channel, (_FAILED, SolverError("the solver ran out of memory")))
+                _send(channel, (_FAILED, WorkerLost("the solver ran out of memory")))
             except Exception:
                 _send(
                     channel, (_FAILED, SolverError(f"the solver process failed:\n{traceback.format_exc()}"))

@@ -1,56 +1,97 @@
-"""A search that can be stopped at any time: its improvements, Ctrl-C, and what was and was not proved."""
+"""A search that can be stopped at any time: its improvements, its end, and what was and was not proved."""
 
 import math
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from statistics import fmean
+from typing import TypeVar
 
+import click
+
+from xwsat.cli.deadline import OutOfTime, handling, lift_alarm, set_alarm
 from xwsat.cli.output import note
 from xwsat.oracle.objectives import weak_entries
+from xwsat.process import on_loss
 from xwsat.puzzle.objective import WEAK_BELOW
 from xwsat.puzzle.problem import Problem
 from xwsat.tasks.best.finders import FIGURES
 from xwsat.tasks.result import Result
 from xwsat.watch import Progress, Watch
 
+R = TypeVar("R", bound=Result)
 HINT_SECONDS = 2.0
 
 
 class Anytime:
-    """Its `watch` also ends at Ctrl-C, while `searching`."""
+    """While `searching`, its `watch` also ends at Ctrl-C, at SIGTERM, and when a worker is lost."""
 
     def __init__(self, watch: Watch) -> None:
-        self.interrupted = False
+        self._ending: BaseException | None = None  # how the command is to end, once it has given its best
+        self._searching = False
         self._outer, self._start = watch, time.monotonic()
         self._hint_due = self._start + HINT_SECONDS if watch.remaining == math.inf else math.inf
-        self.watch = Watch(watch.remaining, self._progress, lambda: self.interrupted)
+        self.watch = Watch(watch.remaining, self._progress, self._over)
 
     @contextmanager
     def searching(self) -> Iterator[None]:
         def interrupt(*_: object) -> None:
-            self.interrupted = True
-            signal.signal(signal.SIGINT, before)  # a second Ctrl-C does not wait
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # a second Ctrl-C does not wait
+            self._stop(KeyboardInterrupt())
 
-        before = signal.signal(signal.SIGINT, interrupt)
+        # This one stays to the end: `timeout` sends SIGTERM twice, and the fill has yet to be written.
+        terminate = handling(signal.SIGTERM, lambda number, _: self._stop(SystemExit(128 + number)))
+        click.get_current_context().with_resource(terminate)
+        self._searching = True
         try:
-            yield
+            with handling(signal.SIGINT, interrupt), on_loss(lambda error: self._stop(self._ending or error)):
+                yield
+        except OutOfTime as late:
+            raise self._ending or late from None
         finally:
-            signal.signal(signal.SIGINT, before)
+            self._searching = False
+            lift_alarm()
+
+    def search(self, task: Callable[[Callable[[R], None]], R], describe: Callable[[R], str]) -> R:
+        """The result of `task(on_fill)`; or its last fill, if the alarm rings between two searches."""
+        best: R | None = None
+
+        def on_fill(better: R) -> None:
+            nonlocal best
+            best = better
+            self.improved(describe(better))
+
+        with self.searching():
+            try:
+                return task(on_fill)
+            except OutOfTime:
+                if best is None:
+                    raise
+                return best
 
     @contextmanager
     def finishing(self, result: Result) -> Iterator[None]:
-        """After Ctrl-C a fill is still printed and written, but the exit code is that of an interrupt."""
-        if self.interrupted and not result.fill:
-            raise KeyboardInterrupt
+        """A search that was stopped still prints and writes its fill, but the exit code says how it ended."""
+        if self._ending and not result.fill:
+            raise self._ending
         try:
             yield
-        except SystemExit:
-            if not self.interrupted:
-                raise
-            sys.exit(130)
+        except SystemExit as done:
+            if isinstance(self._ending, KeyboardInterrupt):
+                sys.exit(130)
+            raise self._ending or done from None
+
+    def _stop(self, ending: BaseException) -> None:
+        if self._searching and not self._ending:
+            set_alarm(0)
+        self._ending = ending
+
+    def _over(self) -> bool:
+        if self._ending:
+            lift_alarm()
+        return bool(self._ending) or self._outer.expired
 
     def improved(self, text: str) -> None:
         note(f"{time.monotonic() - self._start:5.1f} s  {text}")

@@ -1,48 +1,75 @@
-"""Keeps `--timeout` while the command's own process is busy, as it is with a very long word list."""
+"""Keeps `--timeout` while the command's own process is busy or blocked: reading, compiling, awaiting stdin.
+
+An alarm rings a moment after the limit. It is lifted once the task has seen that its watch has expired, or
+has a result to give, so that it never cuts short what a command prints and stores.
+"""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from xwsat.watch import Watch
 
 GRACE_SECONDS = 0.5
-_WATCH = "xwsat.watch"
+_LONGEST_SECONDS = 1e8  # that every platform's timer takes
+_VERDICT_KEYS = {"check": "sound", "crosscheck": "agree"}  # null when undecided
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that no reader takes it for a fault of its file."""
 
-    def __init__(self, as_json: bool) -> None:
-        self.as_json = as_json
+    def __init__(self, context: click.Context) -> None:
+        self.as_json = bool(context.params.get("as_json"))
+        self.keys: dict[str, Any] = {"status": "unknown"}
+        if key := _VERDICT_KEYS.get(context.command.name or ""):
+            self.keys[key] = None
 
 
-def remember(watch: Watch) -> Watch:
-    click.get_current_context().meta[_WATCH] = watch
+class HeededWatch(Watch):
+    """A task that sees this expire is trusted to end by itself. Its stages' watches are of this kind too."""
+
+    @property
+    def expired(self) -> bool:
+        if (expired := super().expired) and signal.getitimer(signal.ITIMER_REAL)[0] <= GRACE_SECONDS:
+            lift_alarm()
+        return expired
+
+
+def enforce(watch: Watch) -> Watch:
+    """Has OutOfTime raised in the running command, if that outlasts the watch."""
+    context = click.get_current_context()
+
+    def ring(*_: object) -> None:
+        raise OutOfTime(context)
+
+    if threading.current_thread() is threading.main_thread():
+        context.with_resource(handling(signal.SIGALRM, ring))
+        context.call_on_close(lift_alarm)
+        set_alarm(watch.remaining)
     return watch
+
+
+def set_alarm(seconds: float) -> None:
+    signal.setitimer(signal.ITIMER_REAL, min(seconds + GRACE_SECONDS, _LONGEST_SECONDS))
+
+
+def lift_alarm() -> None:
+    signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@contextmanager
+def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
+    before = signal.signal(number, handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)
 
 
 @contextmanager
 def on_time() -> Iterator[None]:
-    """Raises OutOfTime if the block outlasts the command's time limit."""
-    context = click.get_current_context(silent=True)
-    watch = context.meta.get(_WATCH) if context else None
-    if not (
-        context and watch and watch.remaining < 1e6 and threading.current_thread() is threading.main_thread()
-    ):
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise OutOfTime(bool(context.params.get("as_json")))
-
-    before = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, watch.remaining + GRACE_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+    yield

@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import json
 import os
 import signal
 import sys
@@ -46,13 +47,11 @@ class _Commands(click.Group):
                 message, code = "error: out of memory", 1
             except OSError as error:
                 if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                    raise
+                    raise  # click ends quietly at a broken pipe
                 message, code = f"error: {error.strerror}", 1
             except OutOfTime as late:
-                click.echo(
-                    '{"status": "unknown"}' if late.as_json else "unknown: undecided at the time limit"
-                )
-                message, code = "time ran out while the word lists were being read", 3
+                click.echo(json.dumps(late.keys) if late.as_json else "unknown: undecided at the time limit")
+                message, code = "time ran out while the input was being read or compiled", 3
             except KeyboardInterrupt:
                 message, code = "interrupted", 130
         click.echo(message, err=True)
@@ -69,10 +68,20 @@ def xwsat() -> None:
     """Fill crossword grids with SAT and CP-SAT solvers, or prove that they cannot be filled."""
 
 
+def _open_closed_streams() -> None:
+    """As after `>&-`. A worker's socket would otherwise take the number, and get what a solver prints."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, stream := Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+            os.set_inheritable(stream.fileno(), True)
+
+
 def main() -> None:
+    _open_closed_streams()
     # Nothing here multiplies matrices, and a BLAS thread pool slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the caller ignores it, exit codes are lost
     # Imports and clauses make many objects and few cycles. Collecting often, and at exit, only costs time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

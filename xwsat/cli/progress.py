@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from xwsat.cli.deadline import HeededWatch, lift_alarm
 from xwsat.watch import Progress, Watch
 
 if TYPE_CHECKING:
@@ -61,14 +62,19 @@ class _Line:
 def open_watch(timeout: float | None) -> Watch:
     """The running command's watch."""
     if not sys.stderr.isatty():
-        return Watch(timeout)
+        return HeededWatch(timeout)
     context = click.get_current_context()
     line = context.meta[_LINE] = _Line()
     context.call_on_close(line.close)
-    return Watch(timeout, line.show)
+    return HeededWatch(timeout, line.show)
 
 
 def clear_progress() -> None:
-    """Takes the line away, before a result is printed."""
+    """Before a result is printed, which the time limit must then leave whole."""
+    lift_alarm()
+    clear_line()
+
+
+def clear_line() -> None:
     if line := click.get_current_context().meta.get(_LINE):
         line.close()

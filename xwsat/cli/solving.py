@@ -3,7 +3,7 @@
 from click import Choice, FloatRange, IntRange, Option
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.deadline import remember
+from xwsat.cli.deadline import enforce
 from xwsat.cli.output import note
 from xwsat.cli.progress import open_watch
 from xwsat.search.settings import BACKENDS, MODES, Settings
@@ -36,6 +36,6 @@ long_run_options = bundle(
 )
 watch_option = bundle(
     "watch",
-    lambda timeout: remember(open_watch(timeout)),
+    lambda timeout: enforce(open_watch(timeout)),
     Option(["--timeout"], type=FloatRange(0), metavar="SECONDS", help="Give up after this long."),
 )
