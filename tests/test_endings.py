@@ -164,13 +164,14 @@ def test_closed_streams_are_no_fault(start, tmp_path, shell):
     assert "CAT" in (tmp_path / "out.txt").read_text() or "COW" in (tmp_path / "out.txt").read_text()
 
 
-@pytest.mark.parametrize("command", ["fill g.txt w.txt --allow-dupes", "words match * w.txt"])
-def test_a_broken_pipe_ends_a_command_quietly(start, command):
+@pytest.mark.parametrize("command", ["fill g.txt w.txt --allow-dupes -o out.txt", "words match * w.txt"])
+def test_a_broken_pipe_ends_a_command_quietly(start, tmp_path, command):
     reader, writer = os.pipe()
     os.close(reader)
     running = start(*command.split(), stdout=writer)
     os.close(writer)
     assert (running.communicate()[1], running.returncode) == ("", 1)
+    assert (tmp_path / "out.txt").exists() == ("-o" in command)
 
 
 def exit_code_of(script):

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.progress import clear_progress
+from xwsat.cli.progress import clear_line, clear_progress
 from xwsat.cli.weak import weak_entries
 from xwsat.errors import InputError, warn
 from xwsat.formats import check_writable, write_puzzle
@@ -61,7 +61,7 @@ def print_json(keys: Mapping[str, Any]) -> None:
 
 
 def note(message: str) -> None:
-    clear_progress()
+    clear_line()
     click.echo(message, err=True)
 
 
@@ -116,16 +116,18 @@ class Output:
         extra: Mapping[str, Any] | None = None,
     ) -> NoReturn:
         """Prints the result, writes its first fill with the `theme` words marked, and exits."""
-        if self.as_json:
-            print_json(result_json(result, source, several=several) | dict(extra or {}))
-        else:
-            _print_text(result)
-        for message in dict.fromkeys(filter(None, map(weak_entries, result.fills))):
-            note(message)
-        if self.path and (fill := result.fill):
-            puzzle = source.with_grid(fill.grid) if source else Puzzle(fill.grid)
-            marked = puzzle.theme_slots | {entry.slot.id for entry in fill.entries if entry.word in theme}
-            self.write(replace(puzzle, theme_slots=marked))
+        try:
+            if self.as_json:
+                print_json(result_json(result, source, several=several) | dict(extra or {}))
+            else:
+                _print_text(result)
+            for message in dict.fromkeys(filter(None, map(weak_entries, result.fills))):
+                note(message)
+        finally:  # even at a broken pipe
+            if self.path and (fill := result.fill):
+                puzzle = source.with_grid(fill.grid) if source else Puzzle(fill.grid)
+                marked = puzzle.theme_slots | {entry.slot.id for entry in fill.entries if entry.word in theme}
+                self.write(replace(puzzle, theme_slots=marked))
         sys.exit(EXIT_CODES[result.status])
 
 
