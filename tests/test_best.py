@@ -95,7 +95,7 @@ def loose_words():
 
 def test_a_cancelled_search_keeps_its_best_and_claims_no_more():
     seen = []
-    watch = Watch(cancelled=lambda: len(seen) > 3)
+    watch = Watch(cancelled=lambda: len(seen) > 1)
     result = best_fill(
         problem_of("/".join(["." * 7] * 7), loose_words()), Settings(jobs=2), watch, on_fill=seen.append
     )

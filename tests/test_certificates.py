@@ -17,7 +17,9 @@ from tests.strategies import problem_of, problems
 from xwsat import Requirements, Result, Settings, Watch, verify
 from xwsat.encode.recipe import load_recipe, recipe_names
 from xwsat.oracle.backtracker import fills
-from xwsat.tasks.prove import parts, prove, refutation, tree
+from xwsat.search.graph import Graph
+from xwsat.search.split.splitter import Splitter
+from xwsat.tasks.prove import parts, prove, refutation
 from xwsat.tasks.prove.certificate import CNF, MANIFEST, PROBLEM, PROOF, SIGNED, WORDS
 from xwsat.tasks.prove.check import check
 from xwsat.tasks.prove.derivations import NUMBERS, Claim, derive
@@ -71,17 +73,15 @@ def test_every_unfillable_problem_has_a_certificate_that_checks(problem):
 @given(rich_problems(("square",)) | rich_problems(), sampled_from(["words", "words-eager"]))
 def test_each_way_of_refuting_is_sound_and_complete(leaf_rows, problem, encoding):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tree, "leaf_rows", lambda model: leaf_rows)
-        patch.setattr(
-            refutation, "only_tables", lambda model: True
-        )  # or the plain solver wins its first turn
+        patch.setattr(Splitter, "leaf_rows", leaf_rows)
+        patch.setattr(Graph, "plain", True)  # or the plain solver wins its first turn
         assert_refuted_or_filled(problem, Settings(split=leaf_rows is not None, jobs=1), encoding)
 
 
 @pytest.mark.parametrize("leaf_rows", [0, 9, 60])
 @pytest.mark.parametrize("problem", [NEEDS_LEMMAS, RUNS_SHORT, HAS_A_FILL], ids=["open", "short", "filled"])
 def test_several_cores_write_one_proof(problem, leaf_rows, monkeypatch):
-    monkeypatch.setattr(tree, "leaf_rows", lambda model: leaf_rows)
+    monkeypatch.setattr(Splitter, "leaf_rows", leaf_rows)
     assert_refuted_or_filled(problem, Settings(jobs=3))
 
 
@@ -118,7 +118,7 @@ def test_lattice_gives_way_to_prefix_where_a_repeat_is_the_cause(tmp_path):
 
 def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "LEAST_LEMMAS", 1)
-    monkeypatch.setattr(tree, "leaf_rows", lambda model: 0)
+    monkeypatch.setattr(Splitter, "leaf_rows", 0)
     prove(NEEDS_LEMMAS, tmp_path, Settings(jobs=2))
     shares = []
     assert check(tmp_path, Watch(on_progress=lambda progress: shares.append(progress.share)), jobs=2).sound
@@ -134,20 +134,20 @@ def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("split", [True, False])
 def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
-    monkeypatch.setattr(tree, "leaf_rows", lambda model: 400)
+    monkeypatch.setattr(Splitter, "leaf_rows", 400)
     proof = assert_refuted_or_filled(NEEDS_LEMMAS, Settings(split=split, solver=solver))
     assert max(len(line.split()) for line in proof.splitlines()) > 5  # longer than any cube here
 
 
 def test_words_can_run_short_under_a_cube(monkeypatch):
-    monkeypatch.setattr(tree, "leaf_rows", lambda model: 9)
+    monkeypatch.setattr(Splitter, "leaf_rows", 9)
     proof = assert_refuted_or_filled(RUNS_SHORT, Settings(jobs=1))
     assert max(map(int, proof.replace("d", "").split())) > derive(Claim(RUNS_SHORT))[1].cnf.variables
 
 
 def test_the_splitter_and_the_plain_solver_take_turns(monkeypatch):
     monkeypatch.setattr(refutation, "_TURN", 1)
-    monkeypatch.setattr(tree, "leaf_rows", lambda model: 0)
+    monkeypatch.setattr(Splitter, "leaf_rows", 0)
     assert_refuted_or_filled(replace(NEEDS_LEMMAS, requirements=Requirements(pangram="BC")), Settings())
 
 
@@ -176,7 +176,10 @@ def test_too_many_to_count_is_unfillable_without_a_certificate(run, tmp_path):
 
 @pytest.mark.parametrize("folder", sorted(path.name for path in STORED.iterdir()))
 def test_a_stored_certificate_still_checks(folder):
-    """Between them these have every rule, objective and derivation. A failure means that a CNF has changed."""
+    """Between them these have every rule, objective and derivation.
+
+    A failure means that a CNF has changed.
+    """
     found = check(STORED / folder, checker="dratify")
     assert found.sound, found.fault
 

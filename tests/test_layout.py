@@ -18,9 +18,20 @@ LAYERS = [
         "compiler",
         "encode",
     ),
-    *("solvers", "search", "tasks", "clues", "bench", "web", "cli"),
+    *("solvers", "settings", "search", "tasks", "clues", "bench", "web", "cli"),
 ]
-NEUTRAL = {"errors", "values", "files", "watch", "process", "model", "encode", "solvers", "search"}
+NEUTRAL = {
+    "errors",
+    "values",
+    "files",
+    "watch",
+    "process",
+    "model",
+    "encode",
+    "solvers",
+    "settings",
+    "search",
+}
 
 
 def imports(path):

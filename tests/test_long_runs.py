@@ -18,7 +18,7 @@ from distributed import Client
 
 from tests.strategies import problem_of
 from xwsat import Settings, SolverError, Watch, count, process
-from xwsat.search.split import native
+from xwsat.search.kernels import loader
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "checkpoints"
@@ -59,7 +59,7 @@ def share_done(path):
 
 @pytest.fixture(scope="module")
 def expected():
-    native.entry()
+    loader.awaited()
     total = count(problem_of("/".join(["....."] * 5), WORDS), Settings(jobs=1)).count
     assert total > 0
     return total

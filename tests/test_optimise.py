@@ -1,4 +1,4 @@
-"""Every optimum equals the oracle's, by each method alone and by all together."""
+"""Every optimum equals the oracle's, by each strategy alone and by all together."""
 
 from dataclasses import replace
 from random import Random
@@ -8,17 +8,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.random_models import random_model, solutions
 from tests.rule_strategies import LETTERS, rich_problems
+from tests.searching import as_if_large, events, tuned
 from xwsat import Settings, WordList
 from xwsat.compiler import compile_problem, objective
+from xwsat.model.constraints import Term, total
 from xwsat.oracle import objectives
 from xwsat.oracle.backtracker import fills
 from xwsat.puzzle.grid import BLOCK, EMPTY, Cell
 from xwsat.puzzle.objective import MEASURES, Objective
-from xwsat.search.optimise import branch
-from xwsat.search.optimise.methods import Methods
-from xwsat.search.optimise.neighbourhood import neighbourhoods
-from xwsat.search.optimise.state import State
+from xwsat.search import tuning
+from xwsat.search.graph import fitting
+from xwsat.search.portfolio import STRATEGIES, subsearch
+from xwsat.search.schedule import Schedule
+from xwsat.search.strategy import Bound, Found, Job, Searcher, Stage
+from xwsat.solvers import open_session
 from xwsat.tasks.best import best_fill, different_fills
 
 
@@ -70,49 +75,76 @@ def test_the_best_fills_are_the_oracles(search, by, data):
         assert all(each.bound is None or sign * each.bound >= sign * result.objective for each in seen)
 
 
-def fresh_state(problem, aim, search):
-    compilation = compile_problem(problem)
-    objective.state(compilation, aim)
-    terms = compilation.model.objective
-    least = sum(int(term.weights.min(initial=0)) for term in terms)
-    most = sum(int(term.weights.max(initial=0)) for term in terms)
-    return compilation, State(compilation.model, search, least, most)
-
-
 @pytest.mark.parametrize("by", MEASURES)
 @pytest.mark.parametrize(
     ("backend", "split", "solver_rows"),
-    [("sat", True, 0), ("sat", True, branch.SOLVER_ROWS), ("sat", False, 0), ("cpsat", False, 0)],
+    [("sat", True, 0), ("sat", True, tuning.SOLVER_ROWS), ("sat", False, 0), ("cpsat", False, 0)],
     ids=["cubes alone", "cubes and solver", "sat alone", "cpsat alone"],
 )
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.data())
 def test_a_proof_from_nothing_finds_the_optimum_and_never_passes_it(by, backend, split, solver_rows, data):
     problem, aim = data.draw(aims(by))
-    compilation, state = fresh_state(problem, aim, Settings(backend=backend, split=split, shortlist=False))
-    methods, news = Methods(state, 0), []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(branch, "SOLVER_ROWS", solver_rows)
-        while not state.settled:
-            news += methods.turn(state.goal, state.bound, state.best)
-    found = [] if state.best is None else [compilation.decode(state.best)]
-    assert merits(problem, aim, found) == merits(problem, aim, fills(problem))[:1]
-    if found:
-        assert all(bound >= state.value(state.best) for bound in news if isinstance(bound, int))
+    compilation = compile_problem(problem)
+    objective.state(compilation, aim)
+    model, search = compilation.model, Settings(backend=backend, split=split, shortlist=False)
+    schedule, bounds = Schedule(Job(model, search, optimising=True), STRATEGIES), []
+    schedule.enter(Stage.IMPROVING)
+    searcher, outcome = Searcher(schedule.job, 0, subsearch), schedule.outcome
+    with tuned(SOLVER_ROWS=solver_rows):
+        while not outcome.exhausted:
+            turn = schedule.next_turn(0, 1)
+            for step in searcher.take(turn, STRATEGIES[turn.strategy].run):
+                schedule.record(0, turn, step)
+                bounds += [each.value for each in step if isinstance(each, Bound)]
+                if outcome.exhausted:
+                    break
+    assert (
+        merits(problem, aim, map(compilation.decode, outcome.solutions))
+        == merits(problem, aim, fills(problem))[:1]
+    )
+    assert not outcome.solutions or all(bound >= outcome.value for bound in bounds)
 
 
+@pytest.mark.parametrize("search", [Settings(), Settings(backend="cpsat")], ids=["sat", "cpsat"])
 @pytest.mark.parametrize("by", ["score", "scrabble", "theme", "near"])
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(st.data())
-def test_a_neighbourhood_gives_only_fills(by, data):
+def test_maxsat_gives_only_fills_and_no_bound(search, by, data):
     problem, aim = data.draw(aims(by))
-    every = set(fills(problem))
-    compilation, state = fresh_state(problem, aim, Settings())
-    if every and state.model.tables:
-        steps = neighbourhoods(state, state.model.domains(), np.random.default_rng(0), counting=by == "theme")
-        for _ in range(8):
-            next(steps)
-        assert state.news and all(compilation.decode(solution) in every for solution in state.news)
+    every, compilation = set(fills(problem)), compile_problem(problem)
+    objective.state(compilation, aim)
+    with as_if_large():
+        said = (
+            events(Job(compilation.model, search, optimising=True), "maxsat", 8)
+            if compilation.model.tables
+            else []
+        )
+    assert not any(isinstance(each, Bound) for each in said)
+    assert all(compilation.decode(each.solution) in every for each in said if isinstance(each, Found))
+
+
+@pytest.mark.parametrize(
+    "search",
+    [Settings(), Settings(solver="cadical195"), Settings(solver="kissat404"), Settings(backend="cpsat")],
+    ids=["batch", "cnf", "no cores", "cpsat"],
+)
+@settings(max_examples=60)
+@given(st.integers(0, 2**32))
+def test_a_session_maximises_any_sum(search, seed):
+    (model, domains), random = random_model(seed), Random(seed)
+    weights = (np.array(random.choices([-3, 0, 0, 1, 2, 7, 90], k=size)) for size in model.sizes)
+    model.objective = [Term(*each) for each in enumerate(weights)]
+    for table in model.tables:
+        domains[table.row] = fitting(table, domains, model.sizes)
+    if all(map(len, domains)):
+        model.outputs = list(range(len(model.sizes)))
+        sums = [total(model.objective, np.array(each)) for each in solutions(model, domains)]
+        session = open_session(model, domains, search.patch_recipe)
+        found = list(session.maximise(10**6))
+        assert all(each.holds(solution) for solution in found for each in model.constraints)
+        assert [total(model.objective, each) for each in found][-1:] == sorted(sums)[-1:]
+        assert not sums or session.bound >= max(sums)
 
 
 @pytest.mark.parametrize("backend", ["sat", "cpsat", "reference"])

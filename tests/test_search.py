@@ -1,33 +1,88 @@
-"""The methods of the portfolio, each against brute force, and the portfolio with every one in play."""
+"""The strategies of the portfolio, each against brute force, and the portfolio with every one in play."""
 
-from itertools import islice, product
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rule_strategies import rich_problems
+from tests.searching import as_if_large, events, tuned
 from tests.strategies import brute_force, problem_of, problems, rows_of
-from xwsat import Grid, Problem, Settings, Watch, count, fill, read_words, verify
+from xwsat import (
+    Grid,
+    Problem,
+    Requirements,
+    Settings,
+    Watch,
+    best_fill,
+    count,
+    files,
+    fill,
+    read_problem,
+    read_words,
+    verify,
+)
 from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import fills
-from xwsat.search import plan
+from xwsat.search.beliefs import Beliefs
+from xwsat.search.graph import Graph
 from xwsat.search.hall import shortage
-from xwsat.search.searcher import Searcher
-from xwsat.search.shortlist import shortlists
-from xwsat.search.split import conquer
-from xwsat.search.turn import Turn
+from xwsat.search.kernels import loader
+from xwsat.search.strategy import Counted, Found, Job
+from xwsat.search.tuning import PLAIN, SPARSE
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def never_small():
-    """Tiny problems take the path of real ones. Forked workers inherit this."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plan, "SMALL_CELLS", 0)
-        patch.setattr(conquer, "ROWS_PER_TABLE", 0)
-        patch.setattr(conquer, "ROWS_WITH_SIDE_CONSTRAINTS", 2)
+    with as_if_large():
         yield
+
+
+def found(problem, settings, name, steps):
+    """The fills that one strategy finds. It must give no verdict."""
+    compilation = compile_problem(problem)
+    said = events(Job(compilation.model, settings), name, steps) if compilation.model.tables else []
+    assert not any(isinstance(each, Counted) for each in said)
+    return [compilation.decode(each.solution) for each in said if isinstance(each, Found)]
+
+
+@st.composite
+def wide_problems(draw):
+    """Tables of more than 64 rows, so that a bitset has several words and a shortlist is cut."""
+    random = Random(draw(st.integers(0, 2**32)))
+    words = random.sample(["".join(each) for each in product("ABCDEFGHI", repeat=3)], random.randint(65, 80))
+    words += random.sample(["".join(each) for each in product("ABCDEFGHI", repeat=2)], 16)
+    grid = draw(st.sampled_from([".../.../...", ".../...", "A../.#./C.B", "#../.../..#"]))
+    return problem_of(grid, words, allow_repeats=draw(st.booleans()))
+
+
+@settings(max_examples=12)
+@given(wide_problems(), st.sampled_from(["auto", "sat"]))
+def test_long_tables_are_counted_and_filled_as_the_oracle_does(never_small, problem, backend):
+    expected = sum(1 for _ in fills(problem))
+    assert count(problem, Settings(backend=backend, jobs=1)).count == expected
+    assert fill(problem, Settings(backend=backend, jobs=1)).status == ("filled" if expected else "unfillable")
+
+
+@settings(max_examples=15)
+@given(wide_problems(), st.sampled_from([PLAIN, SPARSE.patch]), st.integers(1, 20))
+def test_a_ranking_is_the_same_with_and_without_the_kernels(problem, how, keep):
+    assert loader.awaited()
+    model, lists = compile_problem(problem).model, []
+    tables = list(range(len(model.tables)))
+    for compiled in (True, False):
+        beliefs = Beliefs(Graph(model), model.domains(), np.random.default_rng(0), compiled)
+        empty = beliefs.rank(tables, np.full(len(model.sizes), -1), keep, [1.0] * len(tables), how)
+        lists.append((empty, [beliefs.live(index).tolist() for index in tables], beliefs.effort))
+    assert lists[0] == lists[1]
+    assert empty is not None or max(map(len, lists[0][1])) < 65
 
 
 @given(rich_problems(), st.sampled_from([1, 2]))
@@ -50,22 +105,40 @@ def test_a_square_and_its_transpose_are_both_counted(never_small, words, allow_r
 
 @given(problems())
 def test_dives_find_only_fills_and_give_no_verdict(problem):
-    compilation, expected = compile_problem(problem), brute_force(problem)
-    if compilation.model.tables:
-        report = Searcher(compilation.model, Settings(), 1).take(Turn("dive", 0.02))
-        assert not report.exhausted
-        assert {rows_of(compilation.decode(each)) for each in report.solutions} <= expected
-        assert bool(report.solutions) == bool(expected)
+    expected, grids = brute_force(problem), found(problem, Settings(), "dive", 20)
+    assert set(map(rows_of, grids)) <= expected
+    assert bool(grids) == bool(expected) or not compile_problem(problem).model.tables
 
 
-@pytest.mark.parametrize("backend", ["sat", "cpsat"])
+@pytest.mark.parametrize(
+    "search",
+    [Settings(), Settings(backend="cpsat"), Settings(solver="cadical195")],
+    ids=["batch", "cpsat", "cnf"],
+)
+@settings(max_examples=25)
+@given(rich_problems())
+def test_patches_add_up_only_to_fills(never_small, search, problem):
+    assert not any(verify(problem, grid) for grid in found(problem, search, "shortlist", 8))
+
+
 @given(problems())
-def test_shortlists_find_only_fills_and_give_no_verdict(backend, problem):
-    compilation, expected = compile_problem(problem), brute_force(problem)
-    model, recipe = compilation.model, Settings(backend=backend).recipe
-    for report in islice(shortlists(model, model.domains(), recipe, np.random.default_rng(0)), 2):
-        assert not report.exhausted
-        assert {rows_of(compilation.decode(each)) for each in report.solutions} <= expected
+def test_a_shortlist_that_holds_every_word_finds_a_fill_if_there_is_one(problem):
+    grids = found(problem, Settings(), "shortlist", 1)
+    assert bool(grids) == bool(brute_force(problem)) or not compile_problem(problem).model.tables
+
+
+@pytest.mark.parametrize("rule", ["required", "min_theme", "pangram"])
+@settings(max_examples=20)
+@given(data=st.data())
+def test_what_is_found_round_a_demand_is_a_fill(rule, data):
+    problem = data.draw(rich_problems(always=[rule]))
+    assert not any(verify(problem, grid) for grid in found(problem, Settings(), "shortlist", 4))
+
+
+def test_a_rare_letter_is_placed_before_the_first_shortlist():
+    words = {"".join(letters): 90 for letters in product("ABCDEFGH", repeat=4)} | {"ZAAA": 1}
+    [filled] = found(problem_of("....#....", words, pangram="Z"), Settings(), "shortlist", 2)
+    assert "ZAAA" in map(filled.typed, filled.slots)
 
 
 @given(problems())
@@ -117,3 +190,93 @@ def test_an_alphabet_too_large_for_the_splitter_goes_to_the_solver(never_small):
     )
     assert count(problem).count == 300
     assert fill(problem).status == "filled"
+
+
+@pytest.mark.parametrize("backend", ["auto", "sat", "cpsat"])
+def test_a_plain_fill_places_a_theme_word_that_comes_cheaply(backend):
+    problem = Problem(Grid.open(1, 5), read_words(), Requirements(theme=["otter"]))
+    assert fill(problem, Settings(backend=backend, jobs=1)).fill.entries[0].word == "OTTER"
+
+
+@pytest.mark.parametrize(
+    "search", [Settings(backend="sat"), Settings(backend="cpsat"), Settings(solver="glucose4")]
+)
+def test_no_dive_runs_if_a_solver_was_asked_for(search):
+    problem = Problem(Grid.open(4, 4), read_words())
+    assert loader.awaited()
+    with tuned(DIVE_WAIT=-9):
+        assert fill(problem, Settings(jobs=1)).decided_by == "dive"
+        result = fill(problem, replace(search, jobs=1))
+    assert result.decided_by == "shortlist" and "dives" not in result.stats
+
+
+def test_a_result_says_what_settled_it(run):
+    files = {"w.txt": "AB\nAC\nBD\nCD\n"}
+    for arguments, expected in [
+        (["fill", "2x2"], "shortlist"),
+        (["fill", "2x2", "--no-shortlist"], "whole"),
+        (["fill", "3x3"], "presolve"),
+        (["count", "2x2"], "whole"),
+        (["count", "2x2", "--checkpoint", "state.json"], "cubes"),
+        (["count", "2x2", "--backend", "reference"], "reference"),
+    ]:
+        result = run(*arguments[:2], "w.txt", *arguments[2:], "--jobs", 1, "--json", files=files)
+        assert json.loads(result.stdout)["decided_by"] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [
+        ("american/11x11", {"shortlists": 15, "conflicts": 1500, "nodes": 0}),
+        ("american/15x15", {"shortlists": 30, "conflicts": 3000, "nodes": 0}),
+        ("dense/8x8", {"shortlists": 60, "conflicts": 3000, "nodes": 20_000}),
+    ],
+)
+def test_the_counted_work_of_a_fill_stays_small(name, most):
+    assert loader.awaited()
+    result = fill(read_problem(files.shipped("instances") / f"{name}.toml").problem, Settings(jobs=1))
+    assert result.status != "unknown" and "dives" not in result.stats
+    assert all(result.stats.get(key, 0) <= limit for key, limit in most.items()), result.stats
+
+
+def test_the_kernels_count_with_no_solver_unless_one_is_asked_for(never_small):
+    problem = problem_of(".../...", ["".join(w) for n in (2, 3) for w in product("ABC", repeat=n)])
+    auto, sat = (count(problem, Settings(backend=each, jobs=1)) for each in ("auto", "sat"))
+    assert auto.count == sat.count == sum(1 for _ in fills(problem))
+    assert "conflicts" not in auto.stats and "conflicts" in sat.stats
+
+
+@pytest.mark.parametrize("missing", ["llvmlite", "numba"])
+def test_every_task_goes_on_without_the_kernels_after_one_warning(tmp_path, missing):
+    (tmp_path / f"{missing}.py").write_text("raise ImportError('it is broken')")
+    script = f"""if True:
+        import sys
+        sys.path.insert(0, {str(tmp_path)!r})
+        import xwsat
+        from xwsat.search import tuning
+        from xwsat.search.kernels import loader
+        loader._paths, tuning.SMALL_CELLS = list, 0
+        words = xwsat.WordList.of(["AB", "AC", "BD", "CD"])
+        two, three = (xwsat.Problem(xwsat.Grid.open(2, n), words) for n in (2, 3))
+        print(xwsat.count(two).count, xwsat.fill(two).status, xwsat.best_fill(two).optimal)
+        xwsat.prove(three, {str(tmp_path / "proof")!r})
+        print(xwsat.check({str(tmp_path / "proof")!r}).sound)
+    """
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert ran.stdout == "2 filled True\nTrue\n"
+    assert ran.stderr.count("InputWarning") == ran.stderr.count("it is broken") == 1
+
+
+def test_an_ordinary_fill_does_not_wait_for_the_kernels(monkeypatch):
+    problem = read_problem(files.shipped("instances") / "american/15x15.toml").problem
+    assert loader.awaited()
+    compiled = fill(problem, Settings(jobs=1)).fill.grid
+    monkeypatch.setattr(loader, "_get", lambda needed, wait: pytest.fail("it waited") if wait else None)
+    assert fill(problem, Settings(jobs=1)).fill.grid == compiled
+
+
+def test_a_watch_hears_of_fills():
+    problem, heard = problem_of("....", {"GLEN": 90, "MILK": 60}), []
+    fill(problem, watch=Watch(on_fill=heard.append))
+    best_fill(problem, watch=Watch(on_fill=heard.append))
+    assert [each.status for each in heard[:2]] == ["filled"] * 2 and heard[-1].objective == 90

@@ -5,38 +5,40 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.searching import tuned
 from tests.strategies import brute_force, problem_of, problems, rows_of
 from xwsat import Settings
 from xwsat.compiler import compile_problem
-from xwsat.search.frontier import Frontier
+from xwsat.search.portfolio import STRATEGIES, subsearch
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.searcher import Searcher
-from xwsat.search.split import conquer
+from xwsat.search.split.frontier import Frontier
 from xwsat.search.split.splitter import Splitter
-from xwsat.search.turn import Turn
+from xwsat.search.strategy import Conquered, Found, Job, Searcher, Turn
 
 
-def conquer_all(model, wanted, takers=1):
+def conquer(searcher, frontier, cube, effort):
+    [step] = searcher.take(Turn("cubes", effort, cube), STRATEGIES["cubes"].run)
+    frontier.record(cube, next(each for each in step if isinstance(each, Conquered)))
+    return [each.solution for each in step if isinstance(each, Found)]
+
+
+def conquer_all(model, wanted, takers=1, backend="auto"):
     """Pauses at every node, and halves the cubes as for that many workers."""
-    frontier, searcher, solutions = Frontier(), Searcher(model, Settings(), wanted), []
+    frontier, solutions = Frontier(), []
+    searcher = Searcher(Job(model, Settings(backend=backend), wanted), 0, subsearch)
     while not frontier.exhausted:
-        cube = frontier.lend(takers)
-        report = searcher.take(Turn("cubes", 1e-12, cube))
-        frontier.record(cube, report)
-        if cube and cube.region < 0:
-            solutions += report.solutions
+        solutions += conquer(searcher, frontier, frontier.lend(takers), 1e-12)
     return frontier, solutions
 
 
-@given(problems(), st.sampled_from([0, 1, 3]), st.sampled_from([1, 4]))
-def test_cubes_hold_each_fill_once(problem, rows_per_table, takers):
+@given(problems(), st.sampled_from([0, 1, 3]), st.sampled_from([1, 4]), st.sampled_from(["auto", "sat"]))
+def test_cubes_hold_each_fill_once(problem, rows_per_table, takers, backend):
     compilation, expected = compile_problem(problem), brute_force(problem)
     if not compilation.model.tables:
         return
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(conquer, "ROWS_PER_TABLE", rows_per_table)
+    with tuned(LEAF_ROWS_A_TABLE=rows_per_table):
         _, solutions = conquer_all(compilation.model, 10**6, takers)
-        frontier, _ = conquer_all(compilation.model, None, takers)
+        frontier, _ = conquer_all(compilation.model, None, takers, backend)
     assert sorted(rows_of(compilation.decode(each)) for each in solutions) == sorted(expected)
     assert frontier.count == len(expected)
     assert not expected or frontier.done == pytest.approx(1)
@@ -54,12 +56,11 @@ def test_bitsets_reach_the_same_fixpoint_as_numpy(problem):
 
 def test_first_cubes_that_come_late_start_nothing_again():
     model = compile_problem(problem_of("...#...", "CAT DOG")).model
-    frontier, searcher = Frontier(), Searcher(model, Settings(), None)
+    frontier, searcher = Frontier(), Searcher(Job(model, Settings(), None), 0, subsearch)
     late = frontier.lend(2)
     while not frontier.exhausted:
-        cube = frontier.lend(2)
-        frontier.record(cube, searcher.take(Turn("cubes", 1, cube)))
-    frontier.record(late, searcher.take(Turn("cubes", 1, late)))
+        conquer(searcher, frontier, frontier.lend(2), 1)
+    conquer(searcher, frontier, late, 1)
     assert frontier.exhausted
     assert frontier.count == 2
 

@@ -75,6 +75,12 @@ def instance(value: Any, name: str, kind: type[T]) -> T:
     return value
 
 
+def function(value: Any, name: str) -> Any:
+    if not callable(value):
+        raise refusal(name, "a function", value)
+    return value
+
+
 def items(value: Any, name: str) -> tuple[Any, ...]:
     """Any collection or iterator. One string is refused, because it would be read a letter at a time."""
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):

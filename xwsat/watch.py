@@ -4,9 +4,9 @@ import copy
 import math
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from xwsat.errors import InputError
+from xwsat import values
 
 
 class Progress(NamedTuple):
@@ -15,16 +15,24 @@ class Progress(NamedTuple):
 
 
 class Watch:
-    """The clock starts when it is made. All the stages of a task share one."""
+    """The clock starts when it is made. All the stages of a task share one.
+
+    `on_fill` gets the result so far, each time that a task finds its first fill or a better one.
+    """
 
     def __init__(
         self,
         timeout: float | None = None,
         on_progress: Callable[[Progress], None] | None = None,
         cancelled: Callable[[], bool] | None = None,
+        on_fill: Callable[[Any], None] | None = None,
     ) -> None:
-        if timeout is not None and not timeout >= 0:
-            raise InputError(f"a time limit is 0 seconds or more, not {timeout}")
+        if timeout is not None and timeout != math.inf:
+            timeout = values.number(timeout, "a time limit", 0)
+        for name, given in (("on_progress", on_progress), ("cancelled", cancelled), ("on_fill", on_fill)):
+            if given is not None:
+                values.function(given, name)
+        self._on_fill = on_fill
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self._on_progress = on_progress
         self._cancelled = cancelled
@@ -41,10 +49,18 @@ class Watch:
         return self.remaining == 0
 
     def within(self, seconds: float) -> "Watch":
-        """A watch for one stage, which ends after `seconds` or with this one."""
+        """A watch for one stage, which ends after `seconds` or with this one.
+
+        Its fills are not the task's.
+        """
         stage = copy.copy(self)
+        stage._on_fill = None
         stage._deadline = min(self._deadline, time.monotonic() + seconds)
         return stage
+
+    def found(self, result: Any) -> None:
+        if self._on_fill:
+            self._on_fill(result)
 
     def report(self, text: str, share: float | None = None) -> None:
         if self._on_progress:

@@ -46,6 +46,7 @@ def result_json(result: Result, source: Puzzle | None = None, *, several: bool =
         "optimal": result.optimal,
         "conflict": result.conflict,
         "reason": result.reason,
+        "decided_by": result.decided_by,
         "stats": {name: _number(round(value, 4)) for name, value in result.stats.items()},
     }
     return {key: value for key, value in keys.items() if value is not None}
@@ -121,6 +122,7 @@ class Output:
                 print_json(result_json(result, source, several=several) | dict(extra or {}))
             else:
                 _print_text(result)
+                note_decider(result)
             for message in dict.fromkeys(filter(None, map(weak_entries, result.fills))):
                 note(message)
         finally:  # even at a broken pipe
@@ -143,6 +145,11 @@ def _check_not_words(path: str) -> None:
                 same = Path(path).samefile(named_list(each) or each)
             if same:
                 raise InputError(f"cannot write {path}: this command reads words from it")
+
+
+def note_decider(result: Result) -> None:
+    if result.decided_by and sys.stderr.isatty():
+        note(f"{'found' if result.optimal is False else 'decided'} by: {result.decided_by}")
 
 
 def _print_text(result: Result) -> None:

@@ -18,7 +18,7 @@ from xwsat.model.constraints import Floats, Literal, Origin, Solution, Term
 from xwsat.model.model import Model
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.search.optimise import Optimum, maximise
+from xwsat.search.portfolio import Outcome, maximise
 from xwsat.search.settings import Settings
 from xwsat.tasks.result import Result, timed, verified
 from xwsat.watch import Watch
@@ -98,6 +98,7 @@ def answer(
 
     model, words = compilation.model, compilation.words
     model.symmetry = None  # a mirrored fill has other clues
+    model.soft_literals, model.objections = [], None  # the setter chose the words
     weights: dict[str, Floats] = {}
     for slot in compilation.slots:
         name, row, length = slot.slot.id, slot.table.row, len(slot.table.scope)
@@ -154,11 +155,11 @@ def _heaviest(
     """The best solution found, and whether the search was complete."""
     deadline = [float("inf")]
 
-    def improved(_: Optimum) -> None:
+    def improved(_: Outcome) -> None:
         deadline[0] = time.monotonic() + patience
 
     def over() -> bool:
         return watch.expired or time.monotonic() > deadline[0]
 
     best = maximise(model, settings, Watch(None, lambda progress: watch.report(*progress), over), improved)
-    return best.solution, best.proved
+    return best.solution, best.exhausted

@@ -1,5 +1,6 @@
 """An objective as a sum for the model to maximise, and the way back to the user's units."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -18,8 +19,9 @@ from xwsat.puzzle.wordlist import Words
 LOWEST = Origin("lowest score")
 MAX_SUM = 1 << 49  # the optimiser's sums stay exact as floats
 
-# How much the priors lean, as the log of a factor: for each weak entry, point, theme word and changed cell.
-_WEAK, _POINT, _THEME, _CHANGE = -4.0, 0.5, 4.0, -3.0
+# How much the priors lean, as the log of a factor: for each weak entry, point and changed cell; and for a
+# theme word of middling weight, beside which scores count for less.
+_WEAK, _POINT, _CHANGE, _THEME, _ASIDE = -4.0, 0.5, -3.0, 8.0, 0.5
 _REPEAT = -12.0  # for an earlier fill's entry, if every entry must differ
 
 
@@ -57,7 +59,10 @@ class _ScoreGauge(Gauge):
 
 def state(compilation: Compilation, objective: Objective) -> Gauge:
     """Gives the model its objective, and priors that lean towards it. The fills stay the same."""
-    compilation.model.symmetry = None
+    model = compilation.model
+    model.symmetry, model.rewards = None, []
+    if objective.by != "score":  # only there is a fill with no weak word sure to be the better one
+        model.soft_literals = []
     if objective.near is not None:
         return _near(compilation, objective.near)
     return {"score": _score, "min": _lowest, "scrabble": _scrabble, "theme": _theme}[objective.by](
@@ -159,8 +164,15 @@ def _theme(compilation: Compilation) -> Gauge:
     if not rules.theme:
         raise InputError("there are no theme words to fit: name a file of them with --theme")
     compilation.model.objective = theme.weight_terms(compilation)
-    theme_rows = compilation.rows_of([each.word for each in rules.theme if each.weight])
-    _lean(compilation, lambda words: (~_chosen(words, theme_rows)).astype(np.int8), _THEME)
+    weights = {each.word: each.weight for each in rules.theme}
+    middling = float(np.median([weight for weight in weights.values() if weight] or [1]))
+    weigh = theme.weigher(compilation, weights)
+    _lean(
+        compilation,
+        lambda words: np.minimum(weigh(words), 2 * math.ceil(middling)),
+        _THEME / middling,
+        _ASIDE,
+    )
     return Gauge(float)
 
 
@@ -211,10 +223,12 @@ def _given_terms(compilation: Compilation, weigh: Callable[[str], int]) -> tuple
     return certain, terms
 
 
-def _lean(compilation: Compilation, measure: Callable[[Words], Ints], factor: float) -> None:
+def _lean(
+    compilation: Compilation, measure: Callable[[Words], Ints], factor: float, aside: float = 1
+) -> None:
     priors, before = compilation.model.priors, dict(compilation.model.priors)
     shared: dict[tuple[int, int], Floats] = {}
     for term in compilation.terms(measure):
         if (key := (id(before[term.variable]), id(term.weights))) not in shared:
-            shared[key] = (before[term.variable] + factor * term.weights).astype(np.float32)
+            shared[key] = (aside * before[term.variable] + factor * term.weights).astype(np.float32)
         priors[term.variable] = shared[key]

@@ -44,7 +44,7 @@ def state(compilation: Compilation) -> None:
             origin = Origin("slot floor", slot.slot.id) if slot.slot.id in floors else Origin("floor")
             compilation.forbid([slot], below(floor), origin)
         if floor < WEAK_BELOW and 0 < len((weaker := below(WEAK_BELOW)(slot)).values) < len(slot.words.rows):
-            model.wishes.append(~weaker)
+            model.soft_literals.append(~weaker)
 
     def weight(limit: float, words: Words) -> Ints:
         return weak(limit, words).astype(np.int8)

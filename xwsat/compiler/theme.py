@@ -1,7 +1,8 @@
 """Theme words: any slot may take them; some must be placed, enough of them, and opposite each other."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -25,12 +26,29 @@ def state(compilation: Compilation) -> None:
     for each in rules.theme:
         if each.required and (places := _places(compilation, each.word)) is not None:
             model.add(Clause(tuple(places), Origin("required", each.word)))
+    if rules.theme:
+        terms = compilation.terms(weigher(compilation, {each.word: each.weight for each in rules.theme}))
+        model.rewards = [term for term in terms if term.weights.any()]
     if rules.min_theme:
         origin = Origin("min theme")
         terms = _sum(compilation, dict.fromkeys(sorted(rules.theme_words), 1), origin)
         model.add(Linear(tuple(terms), rules.min_theme, None, origin))
     if rules.symmetric_theme:
         _opposite(compilation)
+
+
+def weigher(compilation: Compilation, weights: Mapping[str, int]) -> Callable[[Words], Ints]:
+    """For the list's words of any one length, the weight of each."""
+
+    @cache
+    def weigh(words: Words) -> Ints:
+        found = np.zeros(len(words.rows), np.int32)
+        for word, weight in weights.items():
+            if len(word) == words.rows.shape[1] and (row := compilation.words.find(word)) is not None:
+                found[row] = weight
+        return found
+
+    return weigh
 
 
 def weight_terms(compilation: Compilation) -> list[Term]:
@@ -66,13 +84,10 @@ def _sum(compilation: Compilation, weights: Mapping[str, int], origin: Origin) -
         slots_of = Counter(len(slot.table.scope) for slot in compilation.slots)
         by_slot = {length for length in words_of if slots_of[length] <= words_of[length]}
 
-    def weigh(words: Words) -> Ints:
-        length, found = words.rows.shape[1], np.zeros(len(words.rows), np.int32)
-        for word, literals in places.items():
-            if literals and len(word) == length and length in by_slot:
-                found[literals[0].values] = weights[word]
-        return found
-
+    weigh = weigher(
+        compilation,
+        {word: weights[word] for word, literals in places.items() if literals and len(word) in by_slot},
+    )
     terms = [term for term in compilation.terms(weigh) if term.weights.any()] if by_slot else []
     if typed := sum(weights[word] for word, literals in places.items() if literals is None):
         terms.append(Term(model.variable(1, "theme.typed"), np.array([typed])))

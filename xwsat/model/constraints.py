@@ -136,4 +136,8 @@ class Linear:
         return (self.lower is None or value >= self.lower) and (self.upper is None or value <= self.upper)
 
 
+def at_least(terms: Iterable[Term], least: int) -> Linear:
+    return Linear(tuple(terms), least, None, Origin("at least"))
+
+
 Constraint = Table | Distinct | Clause | Linear

@@ -32,8 +32,10 @@ class Model:
     objective: list[Term] = field(default_factory=list)
     # For a row variable, the log of how much each row is preferred. It changes no verdict.
     priors: dict[int, Floats] = field(default_factory=dict)
-    # What a first try at a solution keeps to, though no solution has to. It changes no verdict either.
-    wishes: list[Literal] = field(default_factory=list)
+    # Soft literals, which a first try at a solution keeps to. They change no verdict either.
+    soft_literals: list[Literal] = field(default_factory=list)
+    # A sum that a search with no objective raises where that comes cheaply.
+    rewards: list[Term] = field(default_factory=list)
     # The soft clauses that a solution breaks, where there are too many to list. A search mends what it can
     # of these before it gives a solution out. They change no verdict, and the function is picklable.
     objections: Callable[[Solution], list[Clause]] | None = None
@@ -71,9 +73,10 @@ class Model:
             self, sizes=self.sizes.copy(), names=self.names.copy(), constraints=constraints, symmetry=None
         )
 
-    def wished(self) -> "Model":
-        """A tighter copy, in which the wishes hold."""
-        return self.with_constraints(Clause((wish,), Origin("wish")) for wish in self.wishes)
+    def hardened(self) -> "Model":
+        """A tighter copy, in which the soft literals must hold."""
+        hard = self.with_constraints(Clause((each,), Origin("soft")) for each in self.soft_literals)
+        return replace(hard, soft_literals=[], symmetry=None)
 
     def domains(self) -> Domains:
         """The values that the clauses of one literal leave. Variables with the same ones share an array."""
@@ -103,12 +106,3 @@ class Model:
         """The clause that every other solution satisfies."""
         others = tuple(~Literal(variable, solution[[variable]]) for variable in self.outputs)
         return Clause(others, Origin("another"))
-
-
-def neighbours(tables: list[Table]) -> list[set[int]]:
-    """For each table, the positions of those that share a variable with it, its own among them."""
-    on: dict[int, set[int]] = {}
-    for index, table in enumerate(tables):
-        for variable in table.scope:
-            on.setdefault(variable, set()).add(index)
-    return [set().union(*(on[variable] for variable in table.scope)) for table in tables]

@@ -11,10 +11,10 @@ import numpy as np
 
 from xwsat import files
 from xwsat.errors import InputError
-from xwsat.model.model import Model
-from xwsat.search.frontier import Frontier
-from xwsat.search.plan import Plan
+from xwsat.search.schedule import CUBES, Schedule
 from xwsat.search.split.cube import Cube, Decision
+from xwsat.search.split.frontier import Frontier
+from xwsat.search.strategy import OtherInputs
 
 FORMAT = "xwsat checkpoint"
 VERSION = 1
@@ -23,10 +23,11 @@ SAVE_SECONDS = 1.0
 
 
 class Checkpoint:
-    """Resumes the plan from the file if there is one. A file from other inputs is refused, and left alone."""
+    """Resumes from the file if there is one. A file from other inputs is refused, and left alone."""
 
-    def __init__(self, path: str, model: Model, plan: Plan, wanted: int | None) -> None:
-        self._path, self._plan = path, plan
+    def __init__(self, path: str, schedule: Schedule) -> None:
+        self._path, self._schedule = path, schedule
+        model, wanted = schedule.job.model, schedule.job.wanted
         self._inputs = _fingerprint((model.sizes, model.constraints, model.outputs, model.symmetry, wanted))
         if Path(path).exists():
             self._load()
@@ -38,9 +39,9 @@ class Checkpoint:
 
         Only such a state is ever saved: Ctrl-C may come while a cube is neither to do nor done.
         """
-        frontier = self._plan.frontier
+        frontier = self._schedule.frontier
         cubes = None if frontier.cubes is None else tuple(frontier.cubes)
-        self._state = cubes, frontier.count, frontier.done, tuple(self._plan.outcome.solutions)
+        self._state = cubes, frontier.count, frontier.done, tuple(self._schedule.outcome.solutions)
         if time.monotonic() >= self._due:
             self.save()
 
@@ -64,13 +65,13 @@ class Checkpoint:
                 f"{self._path}: a checkpoint of version {stored.get('version')} needs a newer xwsat"
             )
         if stored.get("inputs") != self._inputs:
-            raise InputError(f"{self._path}: a checkpoint of another grid, list, rule or command")
+            raise OtherInputs(f"{self._path}: a checkpoint of another grid, list, rule or command")
         state: Any = stored.get("state")
         if stored.get("sha256") != _seal(state):
             raise InputError(f"{self._path}: the checkpoint is damaged")
         cubes = None if state["cubes"] is None else [_cube(*each) for each in state["cubes"]]
         solutions = [np.array(solution, np.intp) for solution in state["solutions"]]
-        self._plan.resume(Frontier(cubes, state["count"], state["done"]), solutions)
+        self._schedule.resume(Frontier(cubes, state["count"], state["done"]), solutions, CUBES)
 
 
 def _cube(region: int, limits: Any, decisions: Any, mirrored: bool, share: float) -> Cube:

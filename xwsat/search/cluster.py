@@ -1,7 +1,7 @@
 """Sends cubes to the workers of a Dask cluster.
 
 Dask cannot stop a native call, so each of its threads runs the cubes in a child process, which is killed
-when the search ends. A cube stays in the frontier until its report comes back, so a worker that dies
+when the search ends. A cube stays in the frontier until its result comes back, so a worker that dies
 changes no count.
 """
 
@@ -16,12 +16,13 @@ from typing import Any
 from xwsat import __version__
 from xwsat.errors import InputError, SolverError
 from xwsat.process import Worker
-from xwsat.search.frontier import Frontier
-from xwsat.search.searcher import Searcher, take_turn
-from xwsat.search.turn import Report, Turn
+from xwsat.search import tuning
+from xwsat.search.portfolio import take_turn
+from xwsat.search.schedule import CUBES
+from xwsat.search.split.frontier import Frontier
+from xwsat.search.strategy import Event, Job, Turn
 
 CONNECT_SECONDS = 10.0
-TURN = 0.5  # long enough to hide Dask's overhead
 MOST_LOSSES = 10  # of turns whose workers kept dying
 
 # On a Dask worker: for each thread, the search that it last served and its child.
@@ -29,11 +30,11 @@ _children: dict[int, tuple[str, Worker]] = {}
 
 
 class Cluster:
-    def __init__(self, address: str, searcher: Searcher, seconds: float) -> None:
+    def __init__(self, address: str, job: Job, seconds: float) -> None:
         self.client = connect(address, seconds)
         self._search = uuid.uuid4().hex
         # The result of a task, unlike scattered data, is made again if its worker dies.
-        self._searcher = self.client.submit(bytes, pickle.dumps(searcher), key=f"xwsat-model-{self._search}")
+        self._job = self.client.submit(bytes, pickle.dumps(job), key=f"xwsat-model-{self._search}")
         self._turns: dict[Any, Turn] = {}
         self._losses = 0
 
@@ -46,17 +47,17 @@ class Cluster:
     def deal(self, frontier: Frontier) -> None:
         takers = self.threads + 1  # one waits, so that no thread does
         while len(self._turns) < takers and frontier.available:
-            turn = Turn("cubes", TURN, frontier.lend(takers))
-            future = self.client.submit(_take, __version__, self._search, self._searcher, turn, pure=False)
+            turn = Turn(CUBES, tuning.CLUSTER_TURN, frontier.lend(takers))
+            future = self.client.submit(_take, __version__, self._search, self._job, turn, pure=False)
             self._turns[future] = turn
 
-    def collect(self, frontier: Frontier) -> Iterator[tuple[Turn, Report]]:
+    def collect(self, frontier: Frontier) -> Iterator[tuple[None, Turn, list[Event]]]:
         from distributed import KilledWorker
 
         for future in [future for future in self._turns if future.done()]:
             turn = self._turns.pop(future)
             try:
-                report = future.result()
+                step = future.result()
             except KilledWorker:
                 self._losses += 1
                 if self._losses > MOST_LOSSES:
@@ -67,7 +68,7 @@ class Cluster:
             except Exception as error:
                 raise SolverError(f"the cluster failed: {error!r}") from None
             else:
-                yield turn, report
+                yield None, turn, step
 
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone, and the search's own outcome matters more
@@ -87,20 +88,20 @@ def connect(address: str, seconds: float = CONNECT_SECONDS) -> Any:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
 
 
-def _take(version: str, search: str, searcher: bytes, turn: Turn) -> Report:
+def _take(version: str, search: str, job: bytes, turn: Turn) -> list[Event]:
     if version != __version__:
         raise SolverError(f"a worker of the cluster has xwsat {__version__}, not {version}")
     served, child = _children.get(thread := threading.get_ident(), ("", None))
     if child and served == search:
-        child.give(partial(take_turn, turn))
+        child.give(partial(take_turn, None, 0, turn))
     else:
         if child:
             child.kill()
-        child = Worker(partial(take_turn, turn, pickle.loads(searcher)))
+        child = Worker(partial(take_turn, pickle.loads(job), 0, turn))
         _children[thread] = search, child
-    report: Report = child.receive()[1]
+    step: list[Event] = child.receive()[1]
     child.receive()
-    return report
+    return step
 
 
 def _end(search: str) -> None:

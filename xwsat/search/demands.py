@@ -7,49 +7,28 @@ solutions, as the shortlist does.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 
-from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Clause, Constraint, Floats, Ints, Linear, Literal, Table
 from xwsat.model.model import Domains, Model
-from xwsat.search.effort import SECONDS_PER_CELL
-from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.shortlist import shortlists
-from xwsat.search.turn import Report
+from xwsat.search import tuning
+from xwsat.search.graph import Graph
+from xwsat.search.propagate import wiped_out
 
-PLENTY = 3.0  # a clause that is expected to be met this many times over is left to the solver
-GREED = 3.0  # the power of its merit by which a value is chosen
-FEW_ROWS = 100  # a choice that leaves a table this many rows has half its merit
-ATTEMPTS = 8  # of the shortlist, before the choices are made again
 _CALL = 8000  # a small step in numpy, in table cells
 
 
-def shortlists_on_demand(
-    model: Model, domains: Domains, recipe: Recipe, random: "np.random.Generator"
-) -> Iterator[Report]:
-    """`shortlists`, for any model."""
-    if not has_demands(model):
-        yield from shortlists(model, domains, recipe, random)
-        return
-    domains = domains if wiped_out(domains) else arc_consistent(model, domains)
-    for chosen, effort in ways_to_meet(model, domains, random):
-        chosen = chosen if wiped_out(chosen) else arc_consistent(model, chosen)
-        yield Report(effort=effort + 4 * model.table_cells(domains) * SECONDS_PER_CELL)
-        yield from islice(shortlists(model, chosen, recipe, random), ATTEMPTS)
-
-
 def ways_to_meet(
-    model: Model, domains: Domains, random: "np.random.Generator"
+    graph: Graph, domains: Domains, random: "np.random.Generator"
 ) -> Iterator[tuple[Domains, float]]:
     """Arc-consistent domains narrowed, anew each time, to meet the demands; and the effort that it took."""
     while not wiped_out(domains):
-        choices = _Choices(model, domains, random)
+        choices = _Choices(graph, domains, random)
         choices.meet_clauses()
         while choices.raise_sum():
             choices.meet_clauses()
-        yield choices.domains, (choices.work + _CALL) * SECONDS_PER_CELL
+        yield choices.domains, (choices.work + _CALL) * tuning.RANKED_CELL_EFFORT
 
 
 def has_demands(model: Model) -> bool:
@@ -65,13 +44,13 @@ def _is_demand(constraint: Constraint) -> bool:
 class _Choices:
     """Domains that narrow as demands are met, checked one table forward."""
 
-    def __init__(self, model: Model, domains: Domains, random: "np.random.Generator") -> None:
-        self.model, self.domains, self.random, self.work = model, list(domains), random, 0
-        self.by_row = {table.row: table for table in model.tables}
-        self.on: dict[int, list[tuple[Table, int]]] = {}
-        for table in model.tables:
-            for column, variable in enumerate(table.scope):
-                self.on.setdefault(variable, []).append((table, column))
+    def __init__(self, graph: Graph, domains: Domains, random: "np.random.Generator") -> None:
+        model = self.model = graph.model
+        self.domains, self.random, self.work = list(domains), random, 0
+        self.by_row = {table.row: table for table in graph.tables}
+        self.on = {
+            each: [(graph.tables[i], column) for i, column in places] for each, places in graph.on.items()
+        }
         self.clauses = [
             each
             for each in model.constraints
@@ -85,6 +64,16 @@ class _Choices:
             free = flag.variable not in self.on and flag.variable not in self.by_row
             if free and not flag.positive and all(x.positive and x.variable in self.by_row for x in rest):
                 self.flags.setdefault(flag.variable, []).append(clause.literals)
+        # A value of a variable that is in no table may also dictate the values of some that are.
+        self.dictates: dict[int, list[tuple[Ints, int, int]]] = {}
+        for clause in self.clauses.copy():
+            unless, then, *rest = clause.literals
+            single = then.positive and then.variable in self.on and len(then.values) == 1
+            if single and not (rest or unless.positive) and unless.variable in graph.loose:
+                self.dictates.setdefault(unless.variable, []).append(
+                    (unless.values, then.variable, int(then.values[0]))
+                )
+                self.clauses.remove(clause)
         self._counts: dict[tuple[int, int], Ints] = {}
         self._beliefs: dict[int, Floats] = {}
 
@@ -93,7 +82,7 @@ class _Choices:
         while due := [c for c in self.clauses if all(x.positive or self._decided(x) for x in c.literals)]:
             for clause in sorted(due, key=self._expected):
                 self.clauses.remove(clause)
-                if self._expected(clause) < PLENTY:
+                if self._expected(clause) < tuning.PLENTY:
                     self._choose([literal for literal in clause.literals if literal.positive])
 
     def raise_sum(self) -> bool:
@@ -118,7 +107,9 @@ class _Choices:
 
     def _expected(self, clause: Clause) -> float:
         """How many of its literals are likely to hold; infinite if one is sure to."""
-        expected = 0.0
+        expected, (first, *others) = 0.0, set(clause.variables)
+        if not others and first in self.dictates:  # its choice decides much else, so it comes first
+            return np.inf if len(self.domains[first]) == 1 else 0
         for literal in clause.literals:
             live = self._live(literal)
             if len(live) == (len(self.domains[literal.variable]) if literal.positive else 0):
@@ -150,7 +141,11 @@ class _Choices:
             for flag, *implied in self.flags.get(variable, ()):
                 merit = sum(self._merits(each.variable, self._live(each)).sum() for each in implied)
                 chances[np.isin(values, flag.values)] *= min(1, merit)
-            return chances
+            odds = np.ones(self.model.sizes[variable])
+            for those, other, value in self.dictates.get(variable, ()):
+                odds[those] *= self._belief(other)[value]
+            # These odds differ by orders of magnitude, and need no greed to sharpen them.
+            return np.asarray(chances * odds[values] ** (1 / tuning.GREED))
         rows = len(self.domains[variable])
         chances = np.full(len(values), 1 / max(rows, 1))
         for column, each in enumerate(table.scope):
@@ -167,19 +162,25 @@ class _Choices:
                 if table is not own and len(self.domains[each]) > 1:
                     self.work += _CALL
                     left = self._count(table, column)[taken]
-                    merits *= left / (left + FEW_ROWS)
+                    merits *= left / (left + tuning.FEW_ROWS)
         return merits
 
     def _choose(self, literals: Sequence[Literal]) -> bool:
         """Makes one of these positive literals hold, if any can."""
-        live = [(literal.variable, self._live(literal)) for literal in literals]
+        listed: dict[int, list[Ints]] = {}
+        for literal in literals:
+            listed.setdefault(literal.variable, []).append(self._live(literal))
+        live = [(variable, np.concatenate(parts)) for variable, parts in listed.items()]
         merits = np.concatenate([np.zeros(0), *(self._merits(*each) for each in live)])
         if not merits.any():
             return False
-        weights = (merits / merits.max()) ** GREED
+        weights = (merits / merits.max()) ** tuning.GREED
         index = self.random.choice(len(weights), p=weights / weights.sum())
         variable, value = [(each, value) for each, values in live for value in values.tolist()][index]
         self._fix(variable, value)
+        for those, other, dictated in self.dictates.get(variable, ()):
+            if value in those:
+                self._fix(other, dictated)
         if table := self.by_row.get(variable):
             for each, taken in zip(table.scope, table.rows[value].tolist(), strict=True):
                 self._fix(each, taken)
@@ -190,7 +191,7 @@ class _Choices:
         return True
 
     def _fix(self, variable: int, value: int) -> None:
-        self.domains[variable] = np.array([value])
+        self.domains[variable] = self.domains[variable][self.domains[variable] == value]
         self._beliefs.pop(variable, None)
         for table, column in self.on.get(variable, ()):
             live = self.domains[table.row]

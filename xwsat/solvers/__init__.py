@@ -1,4 +1,4 @@
-"""Off-the-shelf solvers behind one interface, and the worker process that they run in."""
+"""Off-the-shelf solvers behind one interface."""
 
 from collections.abc import Collection
 

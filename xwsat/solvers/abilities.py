@@ -51,6 +51,8 @@ PYSAT = {
     "kissat404": Abilities(incremental=False, cores=False),
     "lingeling": Abilities(budgets=False),
 }
+# Stands for `encode/batch.py`, which only shortlists use.
+BATCH = Recipe(name="batch", solver="gluecard4", at_most_one="compact")
 _BINARY = Abilities(incremental=False, cores=False, budgets=False)
 
 

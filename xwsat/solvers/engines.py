@@ -1,12 +1,12 @@
 """PySAT's solvers, each as something that decides a growing CNF."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, repeat
 from typing import Any, Protocol
 
 import pysolvers  # type: ignore[import-not-found]
-from pysat.solvers import Cadical195, Solver
+from pysat.solvers import Cadical195, Gluecard4, Solver
 
 from xwsat.encode.cnf import Cnf
 from xwsat.encode.recipe import Recipe
@@ -52,6 +52,16 @@ class Incremental:
         return verdict
 
 
+class Counting(Incremental):
+    """Gluecard, which takes at-most-one constraints as they are."""
+
+    def add_at_most_ones(self, groups: Iterable[list[int]]) -> None:
+        deque(
+            map(pysolvers.gluecard41_add_am, repeat(self._solver.solver.gluecard), groups, repeat(1)),
+            maxlen=0,
+        )
+
+
 class OneShot:
     """A solver that can be asked only once, and so is started again from the kept clauses."""
 
@@ -80,9 +90,11 @@ class OneShot:
 
 def _add(solver: Any, cnf: Cnf, keep: bool) -> None:
     clauses, backend = chain.from_iterable(cnf.stream(keep)), solver.solver
+    # Loading is much of a small formula's time, and PySAT's one-line wrapper of the call is a third of that.
     if isinstance(backend, Cadical195):
-        # Loading is half of a shortlist's time, and PySAT's one-line wrapper of this call is a third of that.
         deque(map(pysolvers.cadical195_add_cl, repeat(backend.cadical), clauses), maxlen=0)
+    elif isinstance(backend, Gluecard4):
+        deque(map(pysolvers.gluecard41_add_cl, repeat(backend.gluecard), clauses), maxlen=0)
     else:
         deque(map(backend.add_clause, clauses), maxlen=0)
 

@@ -15,12 +15,25 @@ class Session(Protocol):
 
     solution: Solution  # after `solve` returned True
     core: list[Origin]  # after False: guarded origins that cannot all hold; none if the rest is at fault
+    bound: int  # after `maximise`: no solution that reaches `least` has a greater sum
 
     def solve(self, conflicts: int | None = None, off: Collection[Origin] = ()) -> bool | None:
         """Whether a solution exists without the guarded origins in `off`; None once `conflicts` are spent."""
 
+    def maximise(
+        self, conflicts: int, least: int | None = None, hint: Solution | None = None
+    ) -> Iterator[Solution]:
+        """Ever better solutions by the objective, from a sum of `least` up, until `conflicts` are spent."""
+
     def add(self, constraint: Constraint) -> None:
         """Adds a constraint other than a table."""
+
+    @property
+    def effort(self) -> float:
+        """What the session has cost so far: counted work, priced in rough seconds."""
+
+    def conflicts_in(self, effort: float) -> int:
+        """About how many conflicts cost that much."""
 
     @property
     def stats(self) -> Stats:

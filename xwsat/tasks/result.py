@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from xwsat import values
 from xwsat.errors import SolverError
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
+from xwsat.settings import Settings
+from xwsat.watch import Watch
 
 Status = Literal["filled", "unfillable", "unknown"]
 
@@ -25,11 +28,20 @@ class Result:
     optimal: bool | None = None
     conflict: tuple[str, ...] | None = None  # ids of the entries that cannot be filled together
     reason: str | None = None  # why there is no fill, in a constructor's words
+    decided_by: str | None = None  # the part of the search that settled it, or found the best fill so far
     stats: dict[str, float] = field(default_factory=dict)
 
     @property
     def fill(self) -> Fill | None:
         return self.fills[0] if self.fills else None
+
+
+def arguments(settings: Settings | None, watch: Watch | None) -> tuple[Settings, Watch]:
+    """What every task takes, checked, and with their defaults."""
+    return (
+        Settings() if settings is None else values.instance(settings, "settings", Settings),
+        Watch() if watch is None else values.instance(watch, "watch", Watch),
+    )
 
 
 def status_of(found: bool, exhausted: bool) -> Status:

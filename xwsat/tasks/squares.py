@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from xwsat import values
 from xwsat.compiler import compile_problem
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import MAX_SIDE, Grid
@@ -13,7 +14,7 @@ from xwsat.puzzle.wordlist import WordList
 from xwsat.search.settings import Settings
 from xwsat.tasks.explain.conflicts import by_propagation
 from xwsat.tasks.fill import fill
-from xwsat.tasks.result import Result
+from xwsat.tasks.result import Result, arguments
 from xwsat.watch import Watch
 
 Size = tuple[int, int]  # rows and columns
@@ -59,9 +60,14 @@ def squares(
 
     The sizes take turns, which grow longer each round, so that a hard one does not hold up the rest.
     """
-    watch = watch or Watch()
+    (settings, watch), words = arguments(settings, watch), values.instance(words, "words", WordList)
+    requirements = values.instance(requirements or Requirements(), "requirements", Requirements)
+    if sizes is not None:
+        sizes = [
+            (values.whole(a, "a side"), values.whole(b, "a side")) for a, b in values.pairs(sizes, "sizes")
+        ]
     pending = {
-        size: Problem(_grid(size, first_row), words, requirements or Requirements())
+        size: Problem(_grid(size, first_row), words, requirements)
         for size in (sizes_for(words, first_row=first_row) if sizes is None else sizes)
     }
     # Most of the large sizes fail at once, and should take no share of the time.
@@ -74,7 +80,11 @@ def squares(
     while pending:
         waiting = len(pending.keys() - refuted)
         for size in list(pending):
-            result = Result(status="unfillable" if size in refuted else "unknown")
+            result = (
+                Result(status="unfillable", decided_by="presolve")
+                if size in refuted
+                else Result(status="unknown")
+            )
             if size not in refuted and not watch.expired:
                 watch.report(f"{size[0]}x{size[1]}")
                 share = watch.within(min(turn, watch.remaining / waiting))

@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from xwsat import values
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
+from xwsat.search.graph import is_lattice
 from xwsat.search.settings import Settings
-from xwsat.search.turn import add_stats
+from xwsat.search.strategy import add_stats
 from xwsat.tasks.best.finders import finder_for
 from xwsat.tasks.best.rank import Candidate, rank_grids
-from xwsat.tasks.result import Result, status_of
+from xwsat.tasks.result import Result, arguments, status_of
 from xwsat.watch import Watch
 
 TOP = 10
@@ -44,15 +46,21 @@ def fit_theme(
     """The fill with the greatest weight of `requirements.theme`, among the `top` most promising grids.
 
     Grids are used as drawn; `puzzle.turns.with_turns` adds their reflections. One that proves to have no fill
-    makes room for the next. `on_fill` gets each better result as it comes.
+    makes room for the next. `on_fill` stands in for the watch's.
     """
-    if top < 1:
-        raise InputError("search 1 grid or more")
+    (settings, watch), top = arguments(settings, watch), values.whole(top, "top", 1)
+    on_fill = watch.found if on_fill is None else values.function(on_fill, "on_fill")
+    words = values.instance(words, "words", WordList)
+    requirements = values.instance(requirements, "requirements", Requirements).for_words(words)
     if not requirements.theme:
         raise InputError("the theme has no words")
-    ranked = rank_grids({"grid": grids} if isinstance(grids, Grid) else grids, words, requirements)
-    contest = _Contest(_in_turns(ranked), top, settings or Settings(), on_fill)
-    watch, most = watch or Watch(), FIRST_SECONDS
+    ranked = rank_grids(
+        {"grid": grids} if isinstance(grids, Grid) else dict(values.pairs(grids, "grids")),
+        words,
+        requirements,
+    )
+    contest = _Contest(_in_turns(ranked), top, settings, on_fill)
+    most = FIRST_SECONDS
     while contest.open() and not watch.expired:
         done: set[str] = set()
         while (waiting := [each for each in contest.open() if each.name not in done]) and not watch.expired:
@@ -67,9 +75,9 @@ def _in_turns(ranked: list[Candidate]) -> list[Candidate]:
     """Lattices and well-checked grids by turns: the latter have higher bounds, and miss them by more."""
     kinds: tuple[list[Candidate], list[Candidate]] = [], []
     for each in ranked:
-        cells = [at for slot in each.problem.grid.slots for at in slot.cells]
-        kinds[len(cells) > 1.75 * len(set(cells))].append(each)
-    return [each for pair in zip_longest(*kinds) for each in pair if each]
+        kinds[not is_lattice(slot.cells for slot in each.problem.grid.slots)].append(each)
+    turns = [each for pair in zip_longest(*kinds) for each in pair if each]
+    return sorted(turns, key=lambda each: each.strain)
 
 
 class _Contest:
@@ -78,13 +86,14 @@ class _Contest:
         ranked: list[Candidate],
         top: int,
         settings: Settings,
-        on_fill: Callable[[ThemeResult], None] | None,
+        on_fill: Callable[[ThemeResult], None],
     ) -> None:
         self._ranked, self._top, self._settings, self._on_fill = ranked, top, settings, on_fill
         self._bounds = {each.name: each.bound for each in ranked}
         self._fills: dict[str, Grid | None] = {}  # for each grid searched, its best fill so far
         self._best, self._weight = ThemeResult(status="unknown"), -1
         self._stats: dict[str, float] = {}
+        self._refuted_by: str | None = "presolve"  # until a search is needed
 
     def open(self) -> list[Candidate]:
         """The grids to search: those of the top ones that might yet win."""
@@ -100,16 +109,24 @@ class _Contest:
                 if result.objective > self._weight:
                     self._weight = int(result.objective)
                     self._best = ThemeResult(
-                        status="filled", fills=result.fills, objective=self._weight, name=name
+                        status="filled",
+                        fills=result.fills,
+                        objective=self._weight,
+                        name=name,
+                        decided_by=result.decided_by,
                     )
-                    if self._on_fill:
-                        self._on_fill(self.result())
+                    self._on_fill(self.result())
 
         finder = finder_for(candidate.problem, Objective("theme"), self._settings)
         at_least = self._weight + 1 if self._best.fill else None
         result = finder.find(watch, found, self._fills.setdefault(name, None), at_least)
         add_stats(self._stats, finder.stats)
+        if result.fill and self._best.name == name and result.objective == self._weight:
+            self._best = replace(
+                self._best, fills=result.fills, decided_by=result.decided_by
+            )  # it may be mended
         if result.status == "unfillable":
+            self._refuted_by = result.decided_by
             self._bounds[name] = -1
         elif result.bound is not None:
             self._bounds[name] = min(self._bounds[name], int(result.bound))
@@ -119,6 +136,7 @@ class _Contest:
         return replace(
             self._best,
             status=status_of(filled, bound < 0),
+            decided_by=self._refuted_by if bound < 0 else self._best.decided_by,
             bound=bound if filled else None,
             optimal=bound == self._weight if filled else None,
             searched=len(self._fills),

@@ -3,7 +3,7 @@ import sys
 import click
 
 from xwsat.cli.inputs import Inputs, problem_options
-from xwsat.cli.output import EXIT_CODES, json_option, print_json, result_json
+from xwsat.cli.output import EXIT_CODES, json_option, note_decider, print_json, result_json
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import long_run_options, watch_option
 from xwsat.search.settings import Settings
@@ -26,4 +26,5 @@ def command(inputs: Inputs, settings: Settings, watch: Watch, as_json: bool) -> 
         click.echo(f"unknown: at least {result.stats.get('fills_so_far', 0):.0f} at the time limit")
     else:
         click.echo(result.count)
+        note_decider(result)
     sys.exit(EXIT_CODES[result.status])

@@ -1,15 +1,18 @@
 """The Python face of the kernels: enter a cube, search on, and read off where the search stands."""
 
+from functools import cached_property
+
 import numpy as np
 
-from xwsat.model.constraints import Ints
+from xwsat.errors import SolverError
+from xwsat.model.constraints import Distinct, Ints
 from xwsat.model.model import Domains, Model
-from xwsat.search.effort import SECONDS_PER_STEP
-from xwsat.search.split import memory as codes
-from xwsat.search.split import native
-from xwsat.search.split.bitsets import addresses, lay_out, values_of
-from xwsat.search.split.cube import Cube, Decision
-from xwsat.search.split.memory import (
+from xwsat.search import tuning
+from xwsat.search.graph import Graph
+from xwsat.search.kernels import loader
+from xwsat.search.kernels import memory as codes
+from xwsat.search.kernels.bitsets import distinct_groups, lay_out, values_of
+from xwsat.search.kernels.memory import (
     DEPTH,
     DONE,
     EXAMINE,
@@ -20,7 +23,9 @@ from xwsat.search.split.memory import (
     STEPS,
     VALUE,
     Layout,
+    addresses,
 )
+from xwsat.search.split.cube import Cube, Decision
 
 _MASK = (1 << 64) - 1
 _NEVER = 1 << 62
@@ -32,21 +37,25 @@ def _signed(mask: int) -> int:
 
 class Splitter:
     def __init__(self, model: Model, domains: Domains) -> None:
+        if not (entry := loader.awaited()):
+            raise SolverError("the splitter cannot run without its kernels")
         self.model, self._domains, self._tables = model, domains, model.tables
+        self._graph = Graph(model)
+        self.plain = self._graph.plain
         self.memory, self._row_ids = lay_out(model, domains)
-        self._structure, self._entry = addresses(self.memory), native.entry()
+        self._structure, self._entry = np.array(addresses(self.memory), np.uint64), entry
         self._address = self._structure.ctypes.data
-        self._scoped = sorted(set(self.memory.scopes.tolist()))
+        self._scoped = sorted(self._graph.on)
         self.consistent = all(map(len, domains)) and bool(self.call(codes.PROPAGATE))
         self.memory.registers[codes.TRAIL] = 0
         self._action = EXAMINE
 
     def call(self, operation: int, first: int = 0, second: int = 0) -> int:
-        return self._entry(self._address, operation, first, second)
+        return self._entry(self._address, 0, operation, first, second)
 
     @property
     def effort(self) -> float:
-        return int(self.memory.registers[STEPS]) * SECONDS_PER_STEP
+        return int(self.memory.registers[STEPS]) * tuning.STEP_EFFORT
 
     @property
     def nodes(self) -> int:
@@ -56,6 +65,29 @@ class Splitter:
     def done(self) -> float:
         """The share of the search that has been closed since the cube was entered."""
         return float(self.memory.reals[DONE])
+
+    @property
+    def tally(self) -> int:
+        """The solutions that the kernels have counted since the cube was entered."""
+        return int(self.memory.registers[codes.TALLY])
+
+    @cached_property
+    def can_tally(self) -> bool:
+        """Whether the kernels see every constraint, and the variables that they branch on are the outputs."""
+        graph, outputs = self._graph, set(self.model.outputs)
+        pruned = sum(map(len, distinct_groups(self.model)[1]))
+        return (
+            self.plain
+            and pruned
+            == sum(len(each.variables) for each in graph.side_constraints if isinstance(each, Distinct))
+            and all(each in outputs or len(self._domains[each]) == 1 for each in graph.on)
+            and all(len(self._domains[each]) == 1 for each in outputs - graph.on.keys())
+        )
+
+    @property
+    def leaf_rows(self) -> int:
+        """The spare rows at which a cube goes to the solver: sooner if only that sees some constraint."""
+        return tuning.LEAF_ROWS_A_TABLE * len(self._tables) + (0 if self.plain else tuning.LEAF_ROWS_UNSEEN)
 
     @property
     def spare_rows(self) -> int:
@@ -69,13 +101,16 @@ class Splitter:
     def choose(self, among: Ints) -> int:
         """The best of these variables to branch on, or -1 if each has its value."""
         few = self.memory._replace(choices=np.ascontiguousarray(among, np.int64), choice_count=len(among))
-        structure = addresses(few)
-        return self._entry(structure.ctypes.data, codes.CHOOSE, 0, 0)
+        structure = np.array(addresses(few), np.uint64)
+        return self._entry(structure.ctypes.data, 0, codes.CHOOSE, 0, 0)
 
     def enter(self, cube: Cube, mode: int = codes.COMPLETE) -> None:
         memory = self.memory
         self.call(codes.UNDO, 0)
-        memory.registers[[DEPTH, codes.MODE]] = 0, mode
+        memory.registers[[DEPTH, codes.MODE, codes.TALLY]] = 0, mode, 0
+        memory.registers[[codes.ORIGINAL, codes.IMAGE]] = (
+            [each for each, _ in cube.limits] if cube.mirrored else -1
+        )
         memory.reals[[DONE, ROOT_SHARE]] = 0, cube.share
         memory.urgency[:] = 1
         limits = [(variable, int(memory.state[variable]) & _signed(mask)) for variable, mask in cube.limits]
@@ -106,7 +141,7 @@ class Splitter:
         """
         registers = self.memory.registers
         registers[codes.SMALL_ROWS] = small
-        registers[codes.MAX_STEPS] = registers[STEPS] + max(1, int(effort / SECONDS_PER_STEP))
+        registers[codes.MAX_STEPS] = registers[STEPS] + max(1, int(effort / tuning.STEP_EFFORT))
         registers[codes.MAX_FAILS] = registers[codes.FAILS] + fails
         status = self.call(codes.ADVANCE, self._action)
         self._action = {codes.PAUSED: EXAMINE, codes.SMALL: codes.BRANCH}.get(status, LEAVE)
@@ -122,6 +157,32 @@ class Splitter:
     def decisions(self) -> tuple[Decision, ...]:
         frames = self.memory.frames[: self.memory.registers[DEPTH]].tolist()
         return tuple(Decision(variable, value, rest & _MASK) for variable, value, rest, _ in frames)
+
+    def mirrored_cubes(self) -> list[Cube]:
+        """Cubes that hold every solution or its mirror image, by ordering one variable before its image."""
+        image = self.model.symmetry
+        self.enter(Cube())
+        if image is None or not self.consistent:
+            return [Cube()]
+        choices = self.memory.choices
+        moved = choices[np.array(image)[choices] != choices]
+        variable = self.choose(moved)
+        if variable < 0:
+            return [Cube()]
+        values = values_of(self.memory.state[variable]).tolist()
+        if values != values_of(self.memory.state[image[variable]]).tolist():
+            return [Cube()]
+        domains = self.domains()
+        table = next(table for table in self._tables if variable in table.scope)
+        often = np.bincount(table.rows[domains[table.row], table.scope.index(variable)]) / len(
+            domains[table.row]
+        )
+        cubes, later, mass = [], sum(1 << value for value in values), 1.0
+        for value in sorted(values, key=lambda value: often[value]):
+            limits, own = ((variable, 1 << value), (image[variable], later)), float(often[value])
+            cubes.append(Cube(limits=limits, mirrored=True, share=own * (2 * mass - own)))
+            later, mass = later ^ 1 << value, mass - own
+        return cubes
 
     def root_domains(self) -> Domains:
         """What propagation leaves before any decision: all empty, if it refutes the model."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from xwsat import values
 from xwsat.errors import InputError
 from xwsat.oracle.objectives import merit
 from xwsat.puzzle.grid import Grid
@@ -9,7 +10,7 @@ from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
 from xwsat.tasks.best.finders import OnFill, finder_for
-from xwsat.tasks.result import Result
+from xwsat.tasks.result import Result, arguments
 from xwsat.watch import Watch
 
 
@@ -28,25 +29,27 @@ def best_fill(
     """The best fill that there is time to find, with its `objective`, a proved `bound`, and `optimal`.
 
     `by` is `score`, `min`, `scrabble` or `theme`; with `near`, the fewest changes to that fill count instead.
-    The search begins from `start`, if that is a fill of the problem. `on_fill` gets each better result as it
-    comes. To stop early and keep the best, cancel the watch.
+    The search begins from `start`, if that is a fill of the problem. `on_fill` stands in for the watch's.
+    To stop early and keep the best, cancel the watch.
 
     With `n`, each further fill is the best of those that differ from all before it, in `differ` entries or
     more. The figures are those of the first.
     """
-    settings, watch = settings or Settings(), watch or Watch()
-    _check(settings, n, differ)
+    settings, watch = arguments(settings, watch)
+    _check(problem, settings, n, differ)
+    for name, grid in (("near", near), ("start", start)):
+        if grid is not None:
+            values.instance(grid, name, Grid)
     objective = Objective(by) if near is None else Objective("near", near)
+    on_fill = watch.found if on_fill is None else values.function(on_fill, "on_fill")
     finder = finder_for(problem, objective, settings, differ)
     results: list[Result] = []
     while len(results) < n and (not results or (results[-1].fill and not watch.expired)):
         share = watch.within(watch.remaining / (n - len(results)))
-        arguments = (None, None) if results else (on_fill, start)
-        result = finder.find(share, *arguments)
+        extras = (None, None) if results else (on_fill, start)
+        result = finder.find(share, *extras)
         # A fill that takes longer than its share to find at all is worth the others' time.
-        results.append(
-            result if result.status != "unknown" or watch.expired else finder.find(watch, *arguments)
-        )
+        results.append(result if result.status != "unknown" or watch.expired else finder.find(watch, *extras))
     first, stats = results[0], finder.stats
     if not (found := [each for each in results if each.fill]):
         return replace(first, stats=stats)
@@ -65,8 +68,8 @@ def different_fills(
 
     They are found one after another, so where they run out, another first fill might have allowed more.
     """
-    settings, watch = settings or Settings(), watch or Watch()
-    _check(settings, n, differ)
+    settings, watch = arguments(settings, watch)
+    _check(problem, settings, n, differ)
     finder = finder_for(problem, None, settings, differ)
     results = [finder.find(watch)]
     while len(results) < n and results[-1].fill:
@@ -80,11 +83,10 @@ def _count(results: list[Result], differ: int | None) -> int | None:
     return len(results) - 1 or None if differ is None and results[-1].status == "unfillable" else None
 
 
-def _check(settings: Settings, n: int, differ: int | None) -> None:
-    if n < 1:
-        raise InputError("ask for 1 fill or more")
-    if differ is not None and differ < 1:
-        raise InputError("fills differ in 1 entry or more")
+def _check(problem: Problem, settings: Settings, n: int, differ: int | None) -> None:
+    values.instance(problem, "problem", Problem)
+    values.whole(n, "n", 1)
+    values.whole(1 if differ is None else differ, "differ", 1)
     if settings.checkpoint or settings.scheduler:
         raise InputError(
             "--checkpoint and --scheduler are for one plain search, not with an objective or --differ"

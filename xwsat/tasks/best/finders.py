@@ -4,26 +4,23 @@ The oracle checks each fill, its value and its distance from the earlier ones.
 """
 
 import math
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from xwsat import process
 from xwsat.compiler import compile_problem, objective
 from xwsat.errors import SolverError
 from xwsat.model.constraints import Literal, Solution
 from xwsat.oracle import objectives
-from xwsat.oracle.backtracker import events
 from xwsat.puzzle.grid import NO_LETTER, Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
-from xwsat.search.optimise import Optimum, maximise
-from xwsat.search.portfolio import find_solutions
+from xwsat.search.portfolio import Outcome, find_solutions, maximise
 from xwsat.search.settings import Settings
-from xwsat.search.turn import add_stats
+from xwsat.search.strategy import add_stats
 from xwsat.tasks.best.rank import theme_bound
+from xwsat.tasks.fill.reference import REFERENCE, reference_events
 from xwsat.tasks.result import Result, status_of, timed, verified
 from xwsat.watch import Watch
 
@@ -65,32 +62,30 @@ class Finder:
         with timed(self.stats, "search"):
             if self.aim is None:
                 outcome = find_solutions(compilation.model, settings, watch)
-                solution = outcome.solutions[0] if outcome.solutions else None
-                optimum = Optimum(0, int(outcome.exhausted), solution, 0, outcome.stats)
             else:
-                optimum = maximise(
+                outcome = maximise(
                     compilation.model,
                     settings,
                     watch,
-                    (lambda optimum: on_fill(self._result(optimum))) if on_fill else None,
+                    lambda better: on_fill(self._result(better)) if on_fill else None,
                     start=self._literals(start) if start else (),
                     at_least=at_least,
                     at_most=theme_bound(self.problem) if self.aim.by == "theme" else None,
                     describe=partial(self._describe, FIGURES[self.aim.by]),
                 )
-        add_stats(self.stats, optimum.stats)
-        result = self._result(optimum)
+        add_stats(self.stats, outcome.stats)
+        result = self._result(outcome)
         if at_least is not None:
-            result = replace(result, bound=optimum.bound, status="filled" if result.fill else "unknown")
-        if result.fill and optimum.solution is not None:
+            result = replace(result, bound=outcome.bound, status="filled" if result.fill else "unknown")
+        if result.fill and outcome.solution is not None:
             self.earlier.append(result.fill.grid)
-            self._exclude(optimum.solution)
+            self._exclude(outcome.solution)
         return result
 
-    def _describe(self, figure: str, optimum: Optimum) -> str:
-        if optimum.value is None:
+    def _describe(self, figure: str, outcome: Outcome) -> str:
+        if outcome.value is None:
             return "searching"
-        value, bound = self._gauge.value(optimum.value), self._gauge.bound(optimum.value, optimum.bound)
+        value, bound = self._gauge.value(outcome.value), self._gauge.bound(outcome.value, outcome.bound)
         return f"{figure} {value:.12g}, bound {bound:.12g}"
 
     def _exclude(self, solution: Solution) -> None:
@@ -115,27 +110,33 @@ class Finder:
                 literals.append(Literal.of(variables[0], [compilation.words.alphabet.index(letter)]))
         return literals
 
-    def _result(self, optimum: Optimum) -> Result:
-        if optimum.solution is None or optimum.value is None:
-            return Result(status=status_of(False, optimum.proved))
-        result = self._checked(self._compilation.decode(optimum.solution))
-        if self.aim is None:
+    def _result(self, outcome: Outcome) -> Result:
+        if outcome.solution is None:
+            return Result(status=status_of(False, outcome.exhausted), decided_by=outcome.decided_by)
+        result = self._checked(self._compilation.decode(outcome.solution), outcome.decided_by)
+        if outcome.value is None:
             return result
         if not math.isclose(
-            claimed := self._gauge.value(optimum.value), result.objective or 0, rel_tol=1e-15
+            claimed := self._gauge.value(outcome.value), result.objective or 0, rel_tol=1e-15
         ):
             raise SolverError(
                 f"the oracle values a fill at {result.objective}, not {claimed}, which is a fault in xwsat"
             )
-        bound = self._gauge.bound(optimum.value, optimum.bound)
-        return replace(result, bound=bound, optimal=optimum.value == optimum.bound)
+        bound = self._gauge.bound(outcome.value, outcome.bound)
+        return replace(result, bound=bound, optimal=outcome.value == outcome.bound)
 
-    def _checked(self, filled: Grid) -> Result:
+    def _checked(self, filled: Grid, decided_by: str | None) -> Result:
         fill = verified(self.problem, filled)
         if not objectives.differs(filled, self.earlier, self.differ):
             raise SolverError("a fill is too like an earlier one, which is a fault in xwsat")
         value = objectives.value(self.problem, self.aim, filled) if self.aim else None
-        return Result(status="filled", fills=(fill,), objective=value, optimal=False if self.aim else None)
+        return Result(
+            status="filled",
+            fills=(fill,),
+            objective=value,
+            optimal=False if self.aim else None,
+            decided_by=decided_by,
+        )
 
 
 class ReferenceFinder(Finder):
@@ -148,43 +149,44 @@ class ReferenceFinder(Finder):
         start: Grid | None = None,
         at_least: int | None = None,
     ) -> Result:
-        trace, result = self.settings.trace, Result(status="unknown")
-        job = partial(
-            _improvements, self.problem, self.aim, self.earlier, self.differ, self.settings.mode, bool(trace)
-        )
-        with timed(self.stats, "search"), closing(process.run(job, watch)) as items:
-            for item in items:
-                if item is None:
-                    ended = replace(result, bound=result.objective, optimal=True)
-                    result = ended if result.fill else Result(status="unfillable")
-                elif isinstance(item, Grid):
-                    result = self._checked(item)
+        result = Result(status="unknown")
+        sieve = partial(_improvements, self.problem, self.aim, self.earlier, self.differ)
+        with (
+            timed(self.stats, "search"),
+            closing(reference_events(self.problem, self.settings, watch, sieve)) as found,
+        ):
+            for item in found:
+                if isinstance(item, Grid):
+                    result = self._checked(item, REFERENCE)
                     if self.aim is None:
                         break
                     if on_fill:
                         on_fill(result)
-                elif trace:
-                    trace(item)
+                elif result.fill:
+                    result = replace(result, bound=result.objective, optimal=True)
+                else:
+                    result = Result(status="unfillable", decided_by=REFERENCE)
         self.earlier += [fill.grid for fill in result.fills]
         return result
 
 
 def _improvements(
-    problem: Problem, aim: Objective | None, earlier: list[Grid], differ: int | None, mode: str, tracing: bool
-) -> Iterator[Grid | str | None]:
-    """Each new fill that is better than those before it, a line for each step, and None at the end."""
-    sys.setrecursionlimit(sys.getrecursionlimit() + len(problem.region))  # a frame for each cell
-    best = None
-    for event in events(problem, mode):
-        if not isinstance(event, Grid):
-            if tracing:
-                yield str(event)
-        elif objectives.differs(event, earlier, differ):
-            merit = objectives.merit(problem, aim, event) if aim else ()
-            if best is None or merit > best:
-                best = merit
-                yield event
-    yield None
+    problem: Problem, aim: Objective | None, earlier: list[Grid], differ: int | None
+) -> Callable[[Grid], Grid | None]:
+    """Lets through each new fill that is better than those before it."""
+    best: tuple[float, ...] | None = None
+
+    def better(grid: Grid) -> Grid | None:
+        nonlocal best
+        if not objectives.differs(grid, earlier, differ):
+            return None
+        merit = objectives.merit(problem, aim, grid) if aim else ()
+        if best is not None and merit <= best:
+            return None
+        best = merit
+        return grid
+
+    return better
 
 
 def finder_for(

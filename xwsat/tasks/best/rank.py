@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.message import strain
 from xwsat.puzzle.problem import Problem, allowed
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
@@ -19,10 +20,11 @@ class Candidate:
     score: int  # the sum over lengths of slots times theme words
     bound: int  # no fill has more theme weight; -1 if no fill has the theme words that are required
     placements: int  # the ways to put any number of the words in slots of their length
+    strain: float  # how hard a hidden message would be on it
 
 
 def rank_grids(grids: Mapping[str, Grid], words: WordList, requirements: Requirements) -> list[Candidate]:
-    """The most promising first: by bound, and then by score."""
+    """The most promising first: by the strain of any message, then by bound, and then by score."""
     lengths = Counter(len(each.word) for each in requirements.theme)
     candidates = []
     for name, grid in grids.items():
@@ -33,8 +35,9 @@ def rank_grids(grids: Mapping[str, Grid], words: WordList, requirements: Require
         slots = _slot_lengths(grid)
         score = sum(slots[length] * count for length, count in lengths.items())
         ways = math.prod(placements(count, slots[length]) for length, count in lengths.items())
-        candidates.append(Candidate(name, problem, score, theme_bound(problem), ways))
-    return sorted(candidates, key=lambda each: (-each.bound, -each.score))
+        hardship = strain(grid, requirements.message, requirements.along)
+        candidates.append(Candidate(name, problem, score, theme_bound(problem), ways, hardship))
+    return sorted(candidates, key=lambda each: (each.strain, -each.bound, -each.score))
 
 
 def placements(words: int, slots: int) -> int:

@@ -11,9 +11,10 @@ from xwsat.compiler.compilation import OpenSlot
 from xwsat.model.model import Model
 from xwsat.puzzle.grid import Grid, Slot
 from xwsat.puzzle.problem import Problem
+from xwsat.search import cores
+from xwsat.search.graph import isolate
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.regions import isolate
 from xwsat.search.settings import Settings
 
 _NEIGHBOURHOODS = (1, 3, 6, 12, 24, 48)  # numbers of slots, nearest to the trouble first
@@ -54,10 +55,9 @@ def dead_slots(problem: Problem, settings: Settings | None = None) -> list[Slot]
         return outcome.exhausted and not outcome.solutions
 
     if wiped_out(domains):
-        core = _nearest(slots, wiped) or slots
-        for slot in core[::-1]:
-            if len(core) > 1 and wiped(rest := [other for other in core if other is not slot]):
-                core = rest
+        core = (_nearest(slots, wiped) or slots)[::-1]
+        for _ in cores.shrink(core, set(), lambda rest: bool(rest) and wiped(rest)):
+            pass
         return [slot.slot for slot in core]
     near = _nearest(slots, refuted) if settings else None
     return None if near is None else [slot.slot for slot in near]

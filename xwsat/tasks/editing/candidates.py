@@ -10,8 +10,9 @@ from xwsat.model.constraints import Floats, Ints, Table
 from xwsat.model.model import Domains, Model
 from xwsat.puzzle.grid import Position, Slot
 from xwsat.puzzle.problem import Problem
+from xwsat.search.kernels import loader
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.split import can_split
+from xwsat.search.split import fits_splitter
 from xwsat.search.split.splitter import Splitter
 
 
@@ -88,7 +89,7 @@ def _propagated(model: Model, domains: Domains) -> Domains | None:
     """None if a domain is wiped out."""
     if wiped_out(domains):
         return None
-    if can_split(model):
+    if fits_splitter(model) and loader.ready():
         splitter = Splitter(model, domains)
         return splitter.domains() if splitter.consistent else None
     domains = arc_consistent(model, domains)

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xwsat.compiler.compilation import Compilation
-from xwsat.model.constraints import Clause, Literal, Origin, Solution, Table
-from xwsat.model.model import Model, neighbours
+from xwsat.model.constraints import Clause, Literal, Origin, Solution
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid, Slot
-from xwsat.search.optimise.piece import Piece
+from xwsat.search.graph import Graph
+from xwsat.search.piece import Piece, released
 from xwsat.search.portfolio import solve_here
 from xwsat.search.settings import Settings
 from xwsat.tasks.result import verified
@@ -81,7 +81,12 @@ class _Marker:
         self._compilation, self._model, self._settings = compilation, compilation.model, settings
         self._table = next(each.table for each in compilation.slots if each.slot.id == slot.id)
         self._domains = self._model.domains()
-        self._patches = list(_patches(self._model, self._table))
+        graph = self._graph = Graph(self._model)
+        near, self._patches = {graph.of_row[self._table.row]}, list[list[int]]()
+        for radius in range(1, max(RADII) + 1):
+            near |= graph.around(near)
+            if radius in RADII and len(near) < len(graph.tables):
+                self._patches.append(sorted(near))
 
     def start_from(self, grid: Grid) -> None:
         alphabet = self._compilation.words.alphabet
@@ -108,8 +113,10 @@ class _Marker:
         domains = self._domains.copy()
         domains[self._table.row] = np.intersect1d(domains[self._table.row], [row])
         for free in self._patches:
-            piece = Piece(self._model, domains, self.known, free)
-            if found := solve_here(piece.model, self._seeded(tries), PATCH_EFFORT * GROWTH**tries).solutions:
+            piece = Piece(self._graph, domains, released(self._graph, self.known, free), free)
+            if found := solve_here(
+                piece.alone(), self._seeded(tries), PATCH_EFFORT * GROWTH**tries
+            ).solutions:
                 return piece.lift(found[0])
         return None
 
@@ -125,14 +132,3 @@ class _Marker:
 
     def _seeded(self, tries: int) -> Settings:
         return replace(self._settings, seed=self._settings.seed + tries)
-
-
-def _patches(model: Model, centre: Table) -> Iterator[set[int]]:
-    """For each radius, the variables that no table further away has."""
-    tables = model.tables
-    crossing, near = neighbours(tables), {tables.index(centre)}
-    for radius in range(1, max(RADII) + 1):
-        near = near.union(*(crossing[index] for index in near))
-        if radius in RADII and len(near) < len(tables):
-            held = {each for index, table in enumerate(tables) if index not in near for each in table.scope}
-            yield {each for index in near for each in tables[index].variables} - held

@@ -4,7 +4,6 @@ Solver cores need the whole dictionary as CNF, which is far too slow on a real g
 put as a small model of its own: first to propagation, and only then to a search with a bounded effort.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,8 @@ import numpy as np
 
 from xwsat.model.constraints import Clause, Literal, Origin, Solution, Table
 from xwsat.model.model import Domains, Model
+from xwsat.search import cores
+from xwsat.search.graph import Graph, fitting
 from xwsat.search.hall import shortage
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
@@ -86,7 +87,7 @@ def near_wipe_out(model: Model) -> Suspects | None:
     """Few entries that propagation or counting refutes, if it refutes the model."""
     domains, tables = model.domains(), model.tables
     for table in tables:  # an entry that fails alone is the plainest reason there is
-        if not _has_row(table, domains, model):
+        if not len(fitting(table, domains, model.sizes)):
             return Suspects.of(model, [table])
     # A variable of no table, such as a message's placing, can lose all its values to entries far apart.
     if empty := {variable for variable, domain in enumerate(domains) if not len(domain)}:
@@ -105,16 +106,6 @@ def near_wipe_out(model: Model) -> Suspects | None:
     return Suspects.of(model, order[:size])
 
 
-def _has_row(table: Table, domains: Domains, model: Model) -> bool:
-    live = domains[table.row]
-    for column, variable in enumerate(table.scope):
-        if len(domains[variable]) < model.sizes[variable]:
-            allowed = np.zeros(model.sizes[variable], bool)
-            allowed[domains[variable]] = True
-            live = live[allowed[table.rows[:, column][live]]]
-    return bool(len(live))
-
-
 def regions(model: Model) -> list[Suspects]:
     """Patches round the tightest entries, small ones first, and last of all the whole model."""
     domains = arc_consistent(model, model.domains())
@@ -130,40 +121,17 @@ def regions(model: Model) -> list[Suspects]:
 
 def _spreading(model: Model, domains: Domains, first: Sequence[Table]) -> list[Table]:
     """Every table, from `first` outwards: next is the neighbour that leaves the fewest ways to fill."""
-    crossing: dict[int, list[Table]] = {}
-    for table in model.tables:
-        for variable in table.scope:
-            crossing.setdefault(variable, []).append(table)
-    rank = {table: (table not in first, True, math.log1p(len(domains[table.row]))) for table in model.tables}
-    order = []
-    while rank:
-        order.append(chosen := min(rank, key=rank.__getitem__))
-        del rank[chosen]
-        for variable in chosen.scope:
-            for table in crossing[variable]:
-                if table in rank:
-                    rank[table] = (rank[table][0], False, rank[table][2] - CROSSING_COST)
-    return order
+    graph, sizes = Graph(model), np.log1p([len(domains[table.row]) for table in model.tables])
+    order = dict.fromkeys(graph.outwards([graph.of_row[table.row] for table in first], sizes, CROSSING_COST))
+    for index in sizes.argsort(kind="stable").tolist():  # and then the parts that those do not reach
+        if index not in order:
+            order |= dict.fromkeys(graph.outwards([index], sizes, CROSSING_COST))
+    return [graph.tables[index] for index in order]
 
 
 def shrink(
     suspects: Suspects, origins: list[Origin], needed: set[Origin], refuted: Refuter
 ) -> Iterator[None]:
-    """Deletes from `origins`, a list of the suspects, all that it can; and yields after each attempt.
-
-    An origin without which there is a solution joins `needed`. It stays needed as the rest shrinks.
-    """
-    doubtful = [origin for origin in origins if origin not in needed]
-    half = len(doubtful) // 2
-    batches = [doubtful[half:], doubtful[:half]]
-    while batches:
-        if not (batch := batches.pop()):
-            continue
-        verdict = refuted(relaxed(suspects.model, {*suspects.entries, *suspects.others} - set(batch)))
-        if verdict:
-            origins[:] = [origin for origin in origins if origin not in batch]
-        elif len(batch) > 1:
-            batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-        elif verdict is False:
-            needed.update(batch)
-        yield
+    """Deletes from `origins`, a list of the suspects, all that it can; and yields after each attempt."""
+    others = {*suspects.entries, *suspects.others} - set(origins)
+    return cores.shrink(origins, needed, lambda rest: refuted(relaxed(suspects.model, others.union(rest))))

@@ -1,54 +1,72 @@
 """Runs the reference backtracker where a time limit or Ctrl-C can end it."""
 
+import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from xwsat import process
 from xwsat.oracle.backtracker import events
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.search.settings import Settings
+from xwsat.search.strategy import EXHAUSTED, Counted
 from xwsat.watch import Watch
+
+REFERENCE = "reference"
+# Makes, in the worker, what says of each fill whether to send it, or just to count it, or neither.
+Sieve = Callable[[], Callable[[Grid], Grid | Counted | None]]
+
+
+class Traced(NamedTuple):
+    line: str
+
+
+def reference_events(
+    problem: Problem, settings: Settings, watch: Watch, sieve: Sieve
+) -> Generator[Grid | Counted, None, None]:
+    """What the sieve lets through, and `EXHAUSTED` if the search ends in time."""
+    job = partial(_search, problem, settings.mode, sieve, tracing=settings.trace is not None)
+    with closing(process.run(job, watch)) as items:
+        for item in items:
+            if not isinstance(item, Traced):
+                yield item
+            elif settings.trace:
+                settings.trace(item.line)
 
 
 def reference_fills(
     problem: Problem, settings: Settings, watch: Watch, wanted: int | None
 ) -> tuple[list[Grid], int, bool]:
-    """Up to `wanted` fills, their number, and whether there are no more. None counts, and keeps the first."""
-    grids: list[Grid] = []
-    count = 0
-    job = partial(
-        _search, problem, settings.mode, tracing=settings.trace is not None, counting=wanted is None
-    )
-    with closing(process.run(job, watch)) as items:
-        for item in items:
-            if item is None:
-                return grids, count, True
-            if isinstance(item, str):
-                if settings.trace:
-                    settings.trace(item)
-                continue
-            count += 1
+    """Up to `wanted` fills, their number, and whether there are no more. None counts them."""
+    grids, count = list[Grid](), 0
+    with closing(reference_events(problem, settings, watch, partial(_listing, wanted))) as found:
+        for item in found:
             if isinstance(item, Grid):
                 grids.append(item)
-            if count == wanted:
+            elif item.exhausted:
+                return grids, count, True
+            if (count := count + 1) == wanted:
                 break
             watch.report(f"{count:,} found by the reference backtracker")
     return grids, count, False
 
 
-def _search(
-    problem: Problem, mode: str, *, tracing: bool, counting: bool
-) -> Iterator[Grid | int | str | None]:
-    """A grid or just its number for each fill, a line for each step, and None at the end."""
+def _listing(wanted: int | None) -> Callable[[Grid], Grid | Counted]:
+    """A count sends only its first fill, for the verifier."""
+    numbers = itertools.count()
+    return lambda grid: grid if wanted or not next(numbers) else Counted(1)
+
+
+def _search(problem: Problem, mode: str, sieve: Sieve, *, tracing: bool) -> Iterator[Grid | Counted | Traced]:
     sys.setrecursionlimit(sys.getrecursionlimit() + len(problem.region))  # a frame for each cell
-    count = 0
+    sift = sieve()
     for event in events(problem, mode):
-        if isinstance(event, Grid):
-            count += 1
-            yield count if counting and count > 1 else event
-        elif tracing:
-            yield str(event)
-    yield None
+        if not isinstance(event, Grid):
+            if tracing:
+                yield Traced(str(event))
+        elif (sifted := sift(event)) is not None:
+            yield sifted
+    yield EXHAUSTED

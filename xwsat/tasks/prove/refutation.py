@@ -18,6 +18,7 @@ from xwsat.encode.formula import Formula
 from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
+from xwsat.search.graph import Graph
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.settings import Settings
@@ -25,7 +26,7 @@ from xwsat.tasks.prove.crew import share_out
 from xwsat.tasks.prove.derivations import propagates
 from xwsat.tasks.prove.leaves import Leaf, Step, WholeCnf
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS, Pigeonhole
-from xwsat.tasks.prove.tree import Node, Subtree, Tree, can_split, only_tables
+from xwsat.tasks.prove.tree import Node, Subtree, Tree, can_split
 from xwsat.watch import Watch
 
 _TURN = 2000  # conflicts of the plain solver, where it takes turns with the splitter
@@ -63,7 +64,7 @@ class Refutation:
             or shortage(model, domains)
         ):
             self._record(root, self._prover.close(root))
-        elif only_tables(model):
+        elif Graph(model).plain:
             yield from self._split()
         else:
             yield from self._take_turns(root, domains)

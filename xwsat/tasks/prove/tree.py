@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from xwsat.model.model import Domains, Model
+from xwsat.search.kernels import memory as codes
+from xwsat.search.kernels.bitsets import values_of
 from xwsat.search.split import can_split as can_split
-from xwsat.search.split import memory as codes
-from xwsat.search.split import only_tables as only_tables
-from xwsat.search.split.bitsets import values_of
-from xwsat.search.split.conquer import leaf_rows
 from xwsat.search.split.splitter import Splitter
 
 Cube = tuple[tuple[int, int], ...]  # variables and their values
@@ -37,7 +35,8 @@ class Subtree:
 
 class Tree:
     def __init__(self, model: Model) -> None:
-        self._splitter, self._small = Splitter(model, model.domains()), leaf_rows(model)
+        self._splitter = Splitter(model, model.domains())
+        self._small = self._splitter.leaf_rows
         self._memory = self._splitter.memory
 
     def walk(self, root: Subtree, least: float = 0) -> Iterator[Node | Subtree]:

@@ -1,0 +1,145 @@
+"""The graph of a model's tables: which cross which, the rows that fit, patches and regions."""
+
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from xwsat.model.constraints import Clause, Constraint, Distinct, Floats, Ints, Literal, Table
+from xwsat.model.model import Domains, Model
+from xwsat.search import tuning
+
+
+class Graph:
+    """Tables go by their index in `tables`. Two cross if their scopes share a variable."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.tables = model, model.tables
+        self.of_row = {table.row: index for index, table in enumerate(self.tables)}
+        self.on: dict[int, list[tuple[int, int]]] = {}  # a variable's tables, and its column in each
+        for index, table in enumerate(self.tables):
+            for column, variable in enumerate(table.scope):
+                self.on.setdefault(variable, []).append((index, column))
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        return [
+            sorted({other for variable in table.scope for other, _ in self.on[variable]} - {index})
+            for index, table in enumerate(self.tables)
+        ]
+
+    @cached_property
+    def loose(self) -> list[int]:
+        """The variables that no table has."""
+        return [
+            each for each in range(len(self.model.sizes)) if each not in self.on and each not in self.of_row
+        ]
+
+    @cached_property
+    def side_constraints(self) -> list[Constraint]:
+        """All but the tables, and the clauses of one literal, which domains already reflect."""
+        return [
+            each
+            for each in self.model.constraints
+            if not (isinstance(each, Table) or (isinstance(each, Clause) and len(each.literals) == 1))
+        ]
+
+    @cached_property
+    def plain(self) -> bool:
+        """Whether there is no more to it than tables that cross, and take different rows."""
+        return all(isinstance(each, Distinct) and each.keys is None for each in self.side_constraints)
+
+    def binding(self, domains: Domains) -> list[Constraint]:
+        """The side constraints, less the clauses that a decided variable satisfies."""
+
+        def settled(literal: Literal) -> bool:
+            domain = domains[literal.variable]
+            return len(domain) == 1 and (domain[0] in literal.values) == literal.positive
+
+        return [
+            x for x in self.side_constraints if not (isinstance(x, Clause) and any(map(settled, x.literals)))
+        ]
+
+    def around(self, tables: Iterable[int]) -> set[int]:
+        """The other tables that cross these."""
+        inside = set(tables)
+        return set().union(*(self.neighbours[index] for index in inside)) - inside
+
+    def patch(self, centres: Iterable[int], size: float, distances: Floats) -> list[int]:
+        """The `size` tables nearest to the centres. To step onto a table costs its entry in `distances`."""
+        return list(islice(self.outwards(centres, distances), int(np.ceil(size))))
+
+    def outwards(self, centres: Iterable[int], distances: Floats, pull: float | None = None) -> Iterator[int]:
+        """The centres, and then every table that they reach, the nearest first.
+
+        With `pull`, a table's distance is its own entry, less that much for each table so far that it
+        crosses.
+        """
+        heap = [(-np.inf, index) for index in centres]
+        steps, taken, crossed = distances.tolist(), set(), Counter[int]()
+        while heap:
+            distance, index = heapq.heappop(heap)
+            if index not in taken:
+                taken.add(index)
+                yield index
+                crossed.update(near := [other for other in self.neighbours[index] if other not in taken])
+                for other in near:
+                    rest = max(distance, 0) if pull is None else -pull * crossed[other]
+                    heapq.heappush(heap, (steps[other] + rest, other))
+
+    def regions(self, domains: Domains) -> list[list[Table]]:
+        """The undecided tables, grouped by the undecided variables that they share.
+
+        Checkpoints refer to the regions by their order.
+        """
+        left = {index for index, table in enumerate(self.tables) if len(domains[table.row]) > 1}
+        groups = []
+        while left:
+            left.remove(first := min(left))
+            groups.append(group := [self.tables[first]])
+            for table in group:
+                for variable in (each for each in table.scope if len(domains[each]) > 1):
+                    group.extend(self.tables[other] for other, _ in self.on[variable] if other in left)
+                    left.difference_update(other for other, _ in self.on[variable])
+        return groups
+
+
+def fitting(table: Table, domains: Domains, sizes: Sequence[int]) -> Ints:
+    """The rows of the table's domain that its variables' domains allow."""
+    live = domains[table.row]
+    for column, variable in enumerate(table.scope):
+        if len(domains[variable]) < sizes[variable]:
+            allowed = np.zeros(sizes[variable], bool)
+            allowed[domains[variable]] = True
+            live = live[allowed[table.rows[:, column][live]]]
+    return live
+
+
+def is_lattice(scopes: Iterable[Sequence[Hashable]]) -> bool:
+    """Whether a good part of the variables are in one scope only."""
+    uses = list(Counter(variable for scope in scopes for variable in scope).values())
+    return uses.count(1) > tuning.LATTICE * len(uses)
+
+
+def isolate(model: Model, domains: Domains, region: list[Table]) -> tuple[Model, Domains]:
+    """Some tables as a model of their own, on the same variables; those outside are held to one value.
+
+    The constraints that reach outside are dropped, so this is a relaxation: if it has no solution, nor has
+    the model. Its solutions say nothing.
+    """
+    inside = {variable for table in region for variable in table.variables}
+    constraints: list[Constraint] = []
+    for constraint in model.constraints:
+        if inside.issuperset(constraint.variables):
+            constraints.append(constraint)
+        elif isinstance(constraint, Distinct) and constraint.keys is None:
+            members = tuple(variable for variable in constraint.variables if variable in inside)
+            if len(members) > 1:
+                constraints.append(replace(constraint, variables=members))
+    outputs = [variable for variable in model.outputs if variable in inside]
+    held = [domain if variable in inside else domain[:1] for variable, domain in enumerate(domains)]
+    return Model(model.sizes, model.names, constraints, outputs, priors=model.priors), held

@@ -1,0 +1,128 @@
+"""What the kernels see: structures of plain pointers into numpy arrays, and the codes that they trade in."""
+
+from typing import Annotated, Any, NamedTuple
+
+Int64s = Annotated[Any, "int64"]
+Int32s = Annotated[Any, "int32"]
+Bytes = Annotated[Any, "uint8"]
+Float64s = Annotated[Any, "float64"]
+Float32s = Annotated[Any, "float32"]
+
+
+class Layout(NamedTuple):
+    """Where one table's parts are. An edge is a column of a table."""
+
+    arity: int
+    edge: int  # its first
+    head: int  # in `state`: COUNT, LIMIT, then SEEN for each column, then the bitset of live rows
+    words: int  # in the bitset
+    order: int
+    supports: int
+    rows: int
+    priors: int
+    group: int  # of tables that must differ, or -1
+
+
+# Offsets from a table's head: its live rows, its non-zero words, and each variable's mask as last seen.
+COUNT, LIMIT, SEEN = range(3)
+
+
+class Memory(NamedTuple):
+    width: int  # the most values of any variable
+    table_count: int
+    choice_count: int
+    tables: Annotated[Any, Layout]
+    scopes: Int64s  # by edge: its variable
+    edge_tables: Int64s
+    edge_starts: Int64s  # by variable: where its edges begin in `edges`
+    edges: Int64s
+    group_starts: Int64s
+    groups: Int64s
+    supports: Int64s  # by relation, column, value and word: the rows that have that value there
+    rows: Bytes  # by relation, row and column: the value
+    choices: Int64s  # the variables that may be branched on
+
+    state: Int64s  # all that backtracking restores: each variable's mask, then the tables
+    trail: Int64s  # pairs of an index into `state` and its old content
+    order: Int32s  # by table: its bitset's words, the non-zero ones first
+    residues: Int32s  # by edge and value: the word where a support was last found
+    queue: Int64s
+    queued: Bytes  # by table: 0, CHANGED or LOST_A_ROW
+    likely: Float64s  # by queued table: a guess at the share of its rows that will be left
+    frames: Int64s  # by depth: VARIABLE, VALUE, REST and MARK
+    shares: Float64s  # by depth and value: the share of the search that lies below that decision
+    failures: Int64s  # by table: how often it has been left with no row
+    urgency: Float64s  # by table: how much sooner its variables are to be decided
+    overlaps: Float64s  # by variable: the branching rule's last sum, over the product of its tables' sizes
+
+    priors: Float32s  # by table, level of sharpness and row
+    levels: Int64s  # by table
+    messages: Float32s  # by edge and value
+    heard: Int64s  # by table: its count of rows when it last sent messages
+
+    registers: Int64s
+    reals: Float64s
+    open_tables: Int64s
+    scratch: Int64s
+    scratch_reals: Float32s
+
+
+CHANGED, LOST_A_ROW = 1, 2
+VARIABLE, VALUE, REST, MARK, FRAME = range(5)
+# `registers`: counters; the settings of a run of ADVANCE; and those of the messages.
+TRAIL, QUEUED, STEPS, DEPTH, NODES, FAILS, FAILED, RANDOM = range(8)
+SMALL_ROWS, MAX_STEPS, MAX_FAILS, MODE = range(8, 12)
+SAMPLE, FAR = range(12, 14)
+# While counting: the solutions so far, and two variables whose values, where they differ, count one twice.
+TALLY, ORIGINAL, IMAGE, REGISTERS = range(14, 18)
+# `reals`.
+DONE, ROOT_SHARE, NOISE, CUTOFF, STALE, FLOOR, REALS = range(7)
+
+# What the kernels can be asked to do.
+UNDO, RESTRICT, PROPAGATE, CHOOSE, PUSH, DECIDE, SPARE, SWEEP, ADVANCE = range(9)
+# How ADVANCE searches: every value; by belief; or every value, counting the solutions itself.
+COMPLETE, DIVING, COUNTING = range(3)
+# What ADVANCE does first at the current node.
+EXAMINE, BRANCH, LEAVE = range(3)
+# Why it returned.
+EXHAUSTED, PAUSED, SMALL = range(3)
+
+
+class List(NamedTuple):
+    """The rows of one table that a ranking still holds."""
+
+    arity: int
+    edge: int  # its first
+    rows: Bytes
+    live: Int64s
+    priors: Float64s  # by place in `live`
+
+
+class Lists(NamedTuple):
+    """A ranking. The last list is where a table's rows wait for their first cut."""
+
+    width: int
+    degree: int  # the most other edges that an edge's variable has
+    tables: Annotated[Any, List]
+    counts: Int64s  # by list
+    scopes: Int64s  # by edge: its variable
+    others: Int64s  # by edge: those other edges, padded with one that sends only ones
+    allowed: Float64s  # by variable and value: 0 or 1
+    messages: Float64s  # by edge and value
+    reals: Float64s
+    heard: Float64s
+    told: Float64s
+    weights: Float64s
+    weight_bits: Int64s  # the same memory
+    bands: Int64s
+
+
+DAMPING, MESSAGE_FLOOR = range(2)  # a ranking's `reals`
+BAND_SHIFT, BANDS = 48, 1024  # sixteen bands to each doubling of weight
+GROUP = 4  # the columns that one pass over the rows takes
+TINY = 1e-300
+
+
+def addresses(structure: tuple[Any, ...]) -> list[int]:
+    """The words of the structure that the kernels are handed. They are valid while its arrays live."""
+    return [each if isinstance(each, int) else each.ctypes.data for each in structure]
