@@ -11,6 +11,7 @@ from pathlib import Path
 
 from lexicon import Sense, WordNet
 
+from xwsat.formats.word_list import screen
 from xwsat.puzzle.letters import fold
 
 _USAGES = {"06718862", "07124340", "06717170"}  # ethnic slur, obscenity, disparagement
@@ -28,33 +29,27 @@ class Screen:
         self._wordnet = wordnet
         marked = {_bare(lemma) for lemma, senses in wordnet.senses.items() if all(map(_offends, senses))}
         self._harmless = set(labels["harmless"])
-        self._barred = self._inflected((marked - self._harmless) | set(labels["barred"]))
-        self._stems = labels["stems"]
-        self._any_stem = re.compile("|".join(self._stems))
-        self._unprintable = self._inflected(set(labels["unprintable"]))
-        self._unpleasant = self._inflected(set(labels["unpleasant"]))
-
-    def bars(self, written: str) -> bool:
-        return bool(self._any_stem.search(written.lower())) or not self._barred.isdisjoint(_runs(written))
+        barred = self._inflected((marked - self._harmless) | set(labels["barred"]))
+        self._slurs = [f"/{stem}" for stem in labels["stems"]] + sorted(barred - {""})
+        self.bars = screen.Screen(self._slurs).bars
+        self._unprintable = screen.Screen(self._inflected(set(labels["unprintable"])))
+        self._unpleasant = screen.Screen(self._inflected(set(labels["unpleasant"])))
 
     def ceiling(self, written: str) -> int:
         """The most that an entry may score."""
         if _bare(written) in self._harmless:
             return 100
-        if self.bars(written) or not self._unprintable.isdisjoint(_runs(written)):
+        if self.bars(written) or self._unprintable.bars(written):
             return 0
         return 25 if self._frowns_on(written) else 100
 
     def shipped(self) -> str:
         """The slurs and obscenities, as `--clean` reads them."""
-        lines = [f"/{stem}" for stem in self._stems] + sorted(self._barred - {""})
-        return codecs.encode("".join(f"{line}\n" for line in lines), "rot13")
+        return codecs.encode("".join(f"{line}\n" for line in self._slurs), "rot13")
 
     def _frowns_on(self, written: str) -> bool:
         senses = self._wordnet.senses.get(written.lower(), [])
-        return not self._unpleasant.isdisjoint(_runs(written)) or (
-            " " in written and any(map(_offends, senses))
-        )
+        return self._unpleasant.bars(written) or (" " in written and any(map(_offends, senses)))
 
     def _inflected(self, words: set[str]) -> set[str]:
         """With their inflections, less those that belong to some other word, as SPICED does to SPICE."""
@@ -81,9 +76,3 @@ def _offends(sense: Sense) -> bool:
 
 def _bare(written: str) -> str:
     return (fold(written) or "").lower()
-
-
-def _runs(written: str) -> set[str]:
-    """Each run of whole words in a phrase, without its spaces."""
-    parts = [_bare(part) for part in re.split("[ -]", written)]
-    return {"".join(parts[start:end]) for end in range(len(parts) + 1) for start in range(end)}

@@ -6,10 +6,9 @@ A fill favours an entry by about exp(score / 6), so six points make it nearly th
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from inflection import verb_forms
+from inflection import plural, verb_forms
 from lexicon import DIALECTS, Listed, Sense, WordNet
 
 WORDS = {10: 58, 20: 58, 35: 56, 40: 55, 50: 52, 55: 42, 60: 41, 70: 28, 80: 18}
@@ -17,6 +16,7 @@ NAMES = {10: 54, 20: 54, 35: 52, 40: 50, 50: 29, 55: 27, 60: 25, 70: 14, 80: 10}
 ABBREVIATIONS = {10: 46, 20: 46, 35: 44, 40: 41, 50: 33, 55: 33, 60: 22, 70: 12, 80: 8}
 UNLISTED = 10  # in WordNet alone
 ROMAN = 25
+_SMALL_WORD_USES = 500  # particles and articles have more
 _NUMERAL = re.compile(r"M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _TAXON = re.compile(r"(sub|super)?(genus|family|order|class|phylum|division|kingdom|tribe) [A-Z]")
 _EUPHEMISM = re.compile(r"sexual|urine|feces|excrement|orgasm|prostitut")
@@ -35,13 +35,8 @@ class Scorer:
             each for each in scowl if each.kind == "contractions" or not each.written.endswith("'s")
         ]
         self._levels: dict[str, int] = {}
-        self._inflections: dict[tuple[str, str], list[str]] = defaultdict(list)
         for each in self._listed:
             self._levels[each.written] = min(each.level, self._levels.get(each.written, 100))
-        for written, level in self._levels.items():
-            if written.islower() and level <= 50:
-                for base in dict.fromkeys(wordnet.bases(written)):
-                    self._inflections[base].append(written)
 
     def entries(self) -> Scored:
         """Every spelling with its score. Several may fold to one word."""
@@ -89,8 +84,9 @@ class Scorer:
         if len(word) == 3 and word.endswith("s") and word[:2] in self._levels and uses < 5:
             score -= 10  # SCOWL has the plurals of letters, notes and pronouns
         if bases:
-            # An inflection is a little duller than its base, and a rare base makes it rarer.
-            score -= 2 + 2 * (not any(self._mentions(base) + wordnet.tags[base] for base, _ in bases))
+            # An inflection is a little duller than its base, and a rare verb's or adjective's is strained.
+            plain = any(part == "noun" or self._mentions(base) + wordnet.tags[base] for base, part in bases)
+            score -= 2 if plain else 4
         elif word not in wordnet.senses and level >= 50 and not uses:
             score -= 6
         return score if uses else score - self._oddness(word, level, bases)
@@ -153,14 +149,14 @@ class Scorer:
         yield phrase, score
         if not phrase.islower() or "-" in phrase:
             return
-        if "verb" in kinds and parts[0] != "be":
+        # RUNS A RISK, but not ICES SKATE.
+        if "verb" in kinds and parts[0] != "be" and self._mentions(parts[1]) >= _SMALL_WORD_USES:
             for form in verb_forms(parts[0]):
                 yield " ".join([form, *parts[1:]]), min(score - 3, words.get(form, UNLISTED))
-        if "noun" in kinds and len(parts) == 2:
-            for form in self._inflections[parts[1], "noun"]:
-                plural = f"{parts[0]} {form}"
-                if self._mentions(plural) or (self._mentions(form) > 5 and senses[0].topic in _COUNTABLE):
-                    yield plural, score - 3
+        if "noun" in kinds and len(parts) == 2 and self._levels.get(form := plural(parts[1]), 100) <= 50:
+            several = f"{parts[0]} {form}"
+            if self._mentions(several) or (self._mentions(form) > 5 and senses[0].topic in _COUNTABLE):
+                yield several, score - 3
 
 
 def _lift(uses: int, most: float) -> float:

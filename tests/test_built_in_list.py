@@ -1,0 +1,35 @@
+"""What an editor would expect of the built-in list."""
+
+import pytest
+
+from xwsat import read_words
+
+
+@pytest.fixture(scope="module")
+def words():
+    return read_words()
+
+
+@pytest.fixture(scope="module")
+def scores(words):
+    return dict(words.items())
+
+
+def test_what_no_newspaper_would_print_scores_nothing(scores):
+    assert not [word for word in ("DIARRHEA", "RAPE", "RAPED", "RAPISTS", "DATERAPE") if scores.get(word)]
+    assert all(scores[word] >= 50 for word in ("GRAPE", "THERAPIST", "RAPPED", "MOBYDICK", "SPICED"))
+
+
+def test_obscure_and_strained_entries_score_low(scores):
+    assert not [word for word in ("BANI", "TAURUSES", "SADES", "TESTATES") if scores.get(word, 0) >= 40]
+    assert scores["ITALIANS"] >= 50
+
+
+def test_lively_entries_outrank_dull_ones(scores):
+    assert min(scores["ROADTRIP"], scores["NOBRAINER"]) > max(scores["ACCORDING"], scores["ADDRESSED"])
+
+
+def test_phrases_have_their_real_inflections_and_word_breaks(words, scores):
+    for spelling in ("took a nap", "taking a nap", "opted out", "stepped on it", "road trips", "tying up"):
+        assert words.spelling(spelling.upper().replace(" ", "")) == spelling
+    assert not {"TAKEDANAP", "STEPEDONIT", "TOPHATES", "ICESSKATE"} & scores.keys()
