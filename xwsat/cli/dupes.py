@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from xwsat.cli.deadline import lift_alarm
 from xwsat.cli.lexicon import Lexicon
 from xwsat.errors import warn
 from xwsat.process import Crew
@@ -37,6 +38,7 @@ def warn_of_dupes(
     """Gives the JSON key, if the first fill has any. `typed` is the grid as the search was given it."""
     if rules.no_dupes or rules.allow_dupes:
         return {}
+    lift_alarm()  # a first look at the dictionary is slow, and must not cost the fill
     found = [dupes(fill.grid, words, rules, typed) for fill in result.fills]
     for number, pairs in enumerate(found, 1):
         if pairs:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from click import Argument, IntRange, Option
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.deadline import on_time
 from xwsat.errors import InputError, warn
 from xwsat.formats.rule_text import read_groups
 from xwsat.formats.word_list import read_words
@@ -52,10 +51,9 @@ class Lexicon:
 
     @cached_property
     def words(self) -> WordList:
-        with on_time():
-            if self.stored:
-                return self.screened(self.stored.words(self.paths, self.charset))
-            return self.screened(read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters))
+        if self.stored:
+            return self.screened(self.stored.words(self.paths, self.charset))
+        return self.screened(read_words(self.paths, charset=self.charset, keep_letters=self.keep_letters))
 
     def screened(self, words: WordList) -> WordList:
         if not self.clean:
@@ -73,14 +71,13 @@ class Lexicon:
             if "," in word or ";" in word:
                 warn(f"--ban {word!r} bans the one entry {self.fold(word)}; repeat --ban for each word")
         charset, keep = self.charset, self.keep_letters
-        with on_time():
-            lists = (read_words([path], charset=charset, keep_letters=keep) for path in self.ban_files)
-            listed = [word for each in lists for word, _ in each.items()]
-            groups = [
-                group
-                for path in self.apart_files
-                for group in read_groups(path, charset=charset, keep_letters=keep)
-            ]
+        lists = (read_words([path], charset=charset, keep_letters=keep) for path in self.ban_files)
+        listed = [word for each in lists for word, _ in each.items()]
+        groups = [
+            group
+            for path in self.apart_files
+            for group in read_groups(path, charset=charset, keep_letters=keep)
+        ]
         return replace(
             base,
             min_score=base.min_score if self.min_score is None else self.min_score,

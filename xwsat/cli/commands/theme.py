@@ -80,16 +80,10 @@ def command(
         watch = watch.within(CHOOSING_SECONDS)
     run = Anytime(watch)
     words = lexicon.words
-    with run.searching():
-        result = fit_theme(
-            grids,
-            words,
-            rules,
-            settings,
-            run.watch,
-            top=top or TOP,
-            on_fill=lambda better: run.improved(_figures(better, rules)),
-        )
+    result: ThemeResult = run.search(
+        lambda on_fill: fit_theme(grids, words, rules, settings, run.watch, top=top or TOP, on_fill=on_fill),
+        lambda better: _figures(better, rules),
+    )
     placed = _placed(result, rules)
     extra: dict[str, object] = {"unfit": [each.word for each in rules.theme if each.word in unfit]}
     if result.fill:
