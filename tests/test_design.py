@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.patterns import legal_patterns, messages, shapes
 from tests.strategies import problem_of, rows_of
 from xwsat import Grid, Problem, Requirements, Settings, WordList, parse_grid
+from xwsat.compiler.pattern.ease import Ease
 from xwsat.errors import InputError
 from xwsat.formats.word_list import read_words
 from xwsat.oracle.backtracker import fills
@@ -177,7 +178,9 @@ def test_a_themed_daily_grid_looks_like_a_published_one(english):
 )
 def test_draws_are_legal_and_differ(size, style):
     commission = Commission(Grid.open(*size), WordList.of([]), Style(style))
-    drafter = Drafter(commission, ONE.recipe, np.random.default_rng(0), densest=False)
+    drafter = Drafter(
+        commission, Ease(commission.words, 0), ONE.recipe, np.random.default_rng(0), densest=False
+    )
     grids = [drafter.draw().grid for _ in range(4)]
     assert len(set(map(rows_of, grids))) > 1
     assert not any(pattern_faults(grid, Style(style)) for grid in grids)

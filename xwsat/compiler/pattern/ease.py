@@ -6,13 +6,15 @@ cells, its logarithm says which areas have choice to spare.
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
 
 import numpy as np
 
-from xwsat.compiler.pattern.drawing import Pattern
+from xwsat.compiler.pattern.drawing import Cells, Pattern
 from xwsat.model.constraints import Floats, Ints
+from xwsat.puzzle.grid import Position
 from xwsat.puzzle.objective import WEAK_BELOW
 from xwsat.puzzle.wordlist import WordList
 
@@ -31,14 +33,32 @@ def _blur(side: int) -> Floats:
     return weights
 
 
+def _lines(pattern: Pattern) -> tuple[list[_Text], list[_Text]]:
+    """The rows and the columns. Between two cells that no bar parts, a barred line has an empty string."""
+    step = 2 if pattern.barred else 1
+    text = np.where(pattern.blocks, "|" if pattern.barred else "#", "").astype(object)
+    cells = text[::step, ::step]
+    cells[cells == ""] = "."
+    for position, letters in pattern.letters.items():
+        cells[position] = letters
+    return list(map(tuple, text[::step].tolist())), list(map(tuple, text.T[::step].tolist()))
+
+
+def _runs(line: _Text) -> Iterator[tuple[bool, _Text]]:
+    """The line's cells in runs, and for each whether it is of blocks."""
+    for ends, group in groupby(line, lambda cell: cell in ("#", "|")):
+        yield ends, tuple(cell for cell in group if cell not in ("", "|"))
+
+
 class Ease:
     def __init__(self, words: WordList, min_score: float) -> None:
         self._words, self._floor = words, min_score
         self._size = len(words.alphabet)
         self._usable = cache(self._find_usable)
         self._run, self._line = lru_cache(_REMEMBERED)(self._of_run), lru_cache(_REMEMBERED)(self._of_line)
+        self._dead = lru_cache(_REMEMBERED)(self._dead_in)
 
-    def fits(self, text: str) -> bool:
+    def fits(self, text: Sequence[str]) -> bool:
         """Whether some word fits a run such as `..A.`."""
         return bool(self._run(tuple(text))[:, :-1].any())
 
@@ -70,23 +90,43 @@ class Ease:
         return found
 
     def _of_line(self, line: _Text) -> Floats:
-        parts = []
-        for ends, group in groupby(line, lambda cell: cell in ("#", "|")):
-            run = tuple(filter(None, group))
-            parts.append(np.zeros((run.count("#"), self._size + 1)) if ends else self._run(run))
-        return np.concatenate(parts)
+        blocks = np.zeros((len(line), self._size + 1))
+        return np.concatenate([blocks[: len(run)] if ends else self._run(run) for ends, run in _runs(line)])
+
+    def _dead_in(self, line: _Text) -> list[tuple[range, list[int]]]:
+        """Each run of the line that no word fits, and as few of its lettered cells as make it so."""
+        dead, start = [], 0
+        for ends, run in _runs(line):
+            if not ends and len(run) > 1 and not self.fits(run):
+                text = list(run)
+                for index in (index for index, cell in enumerate(run) if len(cell) == 1):
+                    text[index] = "."
+                    text[index] = run[index] if self.fits(text) else "."
+                dead.append(
+                    (
+                        range(start, start + len(run)),
+                        [start + n for n, cell in enumerate(text) if cell != "."],
+                    )
+                )
+            start += len(run)
+        return dead
+
+    def dead_slots(self, pattern: Pattern) -> Iterator[tuple[Cells, list[Position]]]:
+        """Each slot that no word fits, with the cells whose letters are to blame. This much is exact."""
+        for down, lines in enumerate(_lines(pattern)):
+            for number, line in enumerate(lines):
+                for run, blamed in self._dead(line):
+                    cells = {n: (n, number) if down else (number, n) for n in run}
+                    yield tuple(cells.values()), [cells[n] for n in blamed]
 
     def strain(self, pattern: Pattern) -> Floats:
         """For each cell, how tight the area round it is. The sum ranks patterns: less is easier."""
-        step = 2 if pattern.barred else 1
-        text = np.where(pattern.blocks, "|" if pattern.barred else "#", "").astype(object)
-        cells, white = text[::step, ::step], ~pattern.blocks[::step, ::step]
-        cells[white] = "."
-        for position, letters in pattern.letters.items():
-            cells[position] = letters
-        across = np.array([self._line(tuple(row)) for row in text[::step].tolist()])
-        down = np.array([self._line(tuple(column)) for column in text.T[::step].tolist()]).swapaxes(0, 1)
-        empty = cells == "."
+        across, down = (np.array([self._line(line) for line in lines]) for lines in _lines(pattern))
+        down, step = down.swapaxes(0, 1), 2 if pattern.barred else 1
+        white = ~pattern.blocks[::step, ::step]
+        empty = white.copy()
+        for position in pattern.letters:
+            empty[position] = False
         match = np.log((across[..., :-1] * down[..., :-1]).sum(axis=2).clip(math.exp(_NO_WORD), 1))
         left, right = map(_blur, empty.shape)
         spare = left @ (across[..., -1] + down[..., -1] + match * empty) @ right

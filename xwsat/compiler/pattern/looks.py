@@ -26,9 +26,10 @@ class Looks:
         self.tiers = tiers.origins
         if rules.message:
             tiers.avoid("message forwards", 0, [rules.message.backwards])
-        STYLE_LOOKS[rules.style.name](tiers)
+        # Within a tier these go first: a style's own looks can all be met, so these are likelier in the way.
         if rules.style.name != "themeless":
             self._theme()
+        STYLE_LOOKS[rules.style.name](tiers)
         self._groups = [
             (tiers.look(name, tier), most, name == "chain")
             for name, limits in _GROUPS[rules.style.name].items()
@@ -45,7 +46,7 @@ class Looks:
         if rules.placing.lone:
             typed = list(rules.start.entries.values())
             lone = set(rules.style.unpaired([*typed, *theme], height, rules.width)).intersection(theme)
-            tiers.at_most("pairs", rules.placing.lone, [len(lone), len(lone) + 1], first=1)
+            tiers.at_most("pairs", rules.placing.lone, [len(lone), len(lone) + 1], first=int(american))
         for word in theme if american and not tiers.small else ():
             for line in (0, 1, height - 2, height - 1, height, height + 1, -2, -1):
                 tiers.avoid("theme inside", 1, [lines[word][line]])
@@ -56,7 +57,7 @@ class Looks:
         for one, other in combinations(theme, 2):
             for parallel in (range(height), range(height, height + rules.width)):
                 for line in parallel:
-                    for near in range(line - 2, line + 3) if american else [line]:
+                    for near in range(line - 2, line + 3) if american or rules.message else [line]:
                         if near in parallel:
                             tier = (1, 2, 0)[abs(near - line)]
                             tiers.avoid("theme apart", tier, [lines[one][line], lines[other][near]])

@@ -109,5 +109,6 @@ class Placing:
         reasons: dict[Position, Fact] = {}
         for word, cells in theme.items():
             letters |= zip(cells, word, strict=True)
-            reasons |= dict.fromkeys(cells, self.places[word][cells])
+            for at in (at for at in cells if at not in self._typed):
+                reasons[at] = self.letter(at)[letters[at]] if self._shared else self.places[word][cells]
         return theme, letters, reasons

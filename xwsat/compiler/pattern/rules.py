@@ -3,7 +3,7 @@
 Connectivity is lazy: `cuts` gives the clauses that a solution in several pieces breaks.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from xwsat.compiler.pattern.drawing import Blocks, Cells, Pattern, areas
@@ -104,9 +104,11 @@ class PatternRules(PatternModel):
         drawn = self.as_drawn(pattern.blocks, self.sites)
         return self.nogood([*drawn, *placed, *pattern.reasons.values()], origin)
 
-    def without_slots(self, slots: Sequence[Cells], pattern: Pattern, origin: Origin) -> Clause:
-        """The clause against these slots of the pattern, with whatever gives them letters."""
-        reasons = (pattern.reasons.get(at, ALWAYS) for cells in slots for at in cells)
+    def without_slots(
+        self, slots: Iterable[Cells], lettered: Iterable[Position], pattern: Pattern, origin: Origin
+    ) -> Clause:
+        """The clause against these slots, with the letters that the pattern has in these cells."""
+        reasons = (pattern.reasons.get(at, ALWAYS) for at in lettered)
         return self.nogood([*(fact for cells in slots for fact in self.slot(cells)), *reasons], origin)
 
     def block_limit(self, most: int, origin: Origin) -> Linear:

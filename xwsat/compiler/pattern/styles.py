@@ -30,7 +30,7 @@ def american(tiers: Tiers) -> None:
         if words >= share * usual:
             _avoid_open(tiers, tier, shapes)
     # Left to itself, a solver gives few words, which are long and hard to fill.
-    tiers.many("words", rules.entries(2, or_more=True), [0.975 * words])
+    tiers.many("words", rules.entries(2, or_more=True), [share * words for share in (0.975, 0.94, 0.88)])
     tiers.few("cheaters", _cheaters(rules), (2, 6, 12), least=2)
     tiers.few("threes", rules.entries(3), (20, 24, 30), least=16)
     tiers.few("blocks", _blocks(rules), (38, 42, 48))
@@ -91,10 +91,12 @@ def british(tiers: Tiers) -> None:
     tiers.few("stops", stops, [most + shut for most in (24, 30, 40)], least=4)
     if tiers.small:
         return
-    tiers.many("words", rules.entries(2, or_more=True), [27 * (len(rules.cells) / DAILY) ** 0.85])
+    tiers.many(
+        "words", rules.entries(2, or_more=True), [n * (len(rules.cells) / DAILY) ** 0.85 for n in (27, 26)]
+    )
     tiers.few("cheaters", _cheaters(rules), [most + 3 * shut for most in (8, 14, 24)], least=4)
     tiers.few("threes", rules.entries(3), (0, 2, 6))
-    tiers.few("fours", rules.entries(4), (4, 8, 12), least=4)
+    tiers.few("fours", rules.entries(4), (8, 10, 12) if rules.message else (4, 8, 12), least=4)
     tiers.few("long", rules.entries(11, or_more=True), (4, 6, 8), least=2)
     _avoid_walls(tiers, (3, 5, 7))
 
@@ -115,6 +117,11 @@ def _message_rim(tiers: Tiers) -> int:
     whites = [rules.white(at) for at in rim(rules.height, rules.width)]
     for pair in windows([*whites, whites[0]], 2):
         tiers.avoid("unchecked rim", 1, pair)
+    for (
+        line,
+        _,
+    ) in rules.rows_and_columns():  # few words have two given ends, and fewer still cross each other
+        tiers.avoid("rim to rim", 1, map(rules.white, line))
     shut = (rules.height + rules.width - 2 - len(rules.message.text)) // 2 * 2
     if not 0 < shut <= len(whites) // 8:
         return 0

@@ -49,6 +49,8 @@ def design(
     watch = values.instance(watch or Watch(), "watch", Watch)
     densest, n = values.flag(densest, "densest"), values.whole(n, "n", 1)
     adapt = [values.choice(each, "adaptation", ADAPTATIONS) for each in values.items(adapt, "adapt")]
+    if not (on_improve is None or callable(on_improve)):
+        raise values.refusal("on_improve", "a function", on_improve)
     asked = _commission(size, words, style, theme, requirements)
     if settings.backend == "reference":
         raise InputError("the reference backtracker places no blocks: choose --backend sat or cpsat")
@@ -83,6 +85,8 @@ def _commission(
     grid, words = grid_of(size), values.instance(words, "words", WordList)
     style = Style(style) if isinstance(style, str) else values.instance(style or Style(), "style", Style)
     rules = values.instance(requirements or Requirements(), "requirements", Requirements)
+    if rules.message and style.name == "british" and style.down is None:
+        style = replace(style, down=True)  # the rows alone leave too little room for both
     typed = "".join(cell.letters + cell.choices for _, cell in grid.cells())
     rules = replace(rules, theme=(*Requirements(theme=theme).theme, *rules.theme)).for_words(words, typed)  # type: ignore[arg-type]
     return Commission(grid, words, style, tuple(each.word for each in rules.theme), replace(rules, theme=()))

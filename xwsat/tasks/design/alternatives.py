@@ -29,15 +29,13 @@ class Alternative(NamedTuple):
 def alternatives(asked: Commission, adapt: Collection[str]) -> list[Alternative]:
     """The best first. A grid with no symmetry is the last resort."""
     possible = not any(asked.objections())
-    if not asked.theme or (possible and not asked.unpaired):
+    if not asked.theme or (possible and not (asked.wants_pairs and asked.unpaired)):
         return []
     every = [each for each in _variants(asked, adapt) if _has_room(each.commission)]
     better = [
         each
         for each in every
-        if not any(
-            other.changes.items() < each.changes.items() and other.burden <= each.burden for other in every
-        )
+        if not any(len(other.changes) < len(each.changes) and other.burden <= each.burden for other in every)
     ]
     chosen = sorted(
         (each for each in better if each.changes), key=lambda each: (each.burden, len(each.changes))
@@ -46,12 +44,14 @@ def alternatives(asked: Commission, adapt: Collection[str]) -> list[Alternative]
     down = [each for each in every if list(each.changes) == ["down"] and each not in chosen[:_MOST]]
     free = replace(asked, style=replace(asked.style, symmetry="none"))
     last = [Alternative(free, {"symmetry": "--symmetry none"})] if possible and "symmetry" in adapt else []
-    return [*chosen[:_MOST], *down, *last]
+    # A lattice's setter would sooner do that than give up the half turn.
+    ordered = [*chosen[:_MOST], *down] if asked.style.all_checked else [*down, *chosen[:_MOST]]
+    return [*ordered, *last]
 
 
 def advice(asked: Commission) -> str:
     """What would help with the theme entries that are unpaired; nothing if none is."""
-    if not (lone := asked.unpaired):
+    if not (asked.wants_pairs and (lone := asked.unpaired)):
         return ""
     ways = ["a partner for " + ", ".join(f"{entry} ({len(entry)} letters)" for entry in lone)]
     for other in alternatives(asked, ADAPTATIONS):

@@ -42,7 +42,7 @@ class Commission:
     @cached_property
     def rules(self) -> Requirements:
         """With the given entries as theme words, so that each rule treats them as it does in a fill."""
-        return replace(self.requirements, theme=tuple(map(ThemeWord, dict.fromkeys(self.given))))
+        return replace(self.requirements, theme=tuple(map(ThemeWord, self.given)))
 
     @cached_property
     def words(self) -> WordList:
@@ -59,6 +59,10 @@ class Commission:
             return []
         lone = self.style.unpaired(self.given, self.grid.height, self.grid.width)
         return [entry for entry in lone if entry in self.theme]
+
+    @property
+    def wants_pairs(self) -> bool:
+        return self.style.pairs_theme or self.style.name == "american"
 
     def problem(self, pattern: Pattern) -> Problem:
         # Typed letters would exempt from the list any entry that the given ones spell between them.

@@ -5,26 +5,31 @@ Every pattern that leaves the solver's model is accounted for. It is either prov
 """
 
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from xwsat.compiler.pattern.drawing import Pattern
 from xwsat.compiler.pattern.ease import Ease
-from xwsat.model.constraints import Origin
+from xwsat.compiler.pattern.styles import rim_is_unchecked
 from xwsat.puzzle.grid import MAX_SIDE, Grid
 from xwsat.search.settings import Settings
 from xwsat.solvers import supports_guards
 from xwsat.solvers.session import Stats
 from xwsat.tasks.design.commission import Commission
-from xwsat.tasks.design.drafter import Drafter
+from xwsat.tasks.design.drafter import LEARNT, Drafter
 from xwsat.tasks.design.filling import dead_slots, try_fill
 
 NO_FILL = 2 * MAX_SIDE**2  # more blocks or bars than any grid has
 EFFORT = 1.5  # for the first pattern of 15x15 cells; it grows with the area and with each failure
-STEPS_PER_CELL = 0.6  # of easing
-PATIENCE = 5  # the undecided patterns that it takes to give up a tier of preferences
-_LEARNT = Origin("learnt")
+PATIENCE = 5  # the setbacks that it takes to give up a tier of preferences
+STEPS_PER_CELL = 0.3  # in a round of easing
+EASING_ROUNDS = 6
+STALLED = 0.95  # a round that leaves more of the strain than this is the last
+# Of a cell's mean strain, which is 1 where the expected number of fills is.
+EASY = 0.45
+HOPELESS = 2.0
 
 
 class Filled(NamedTuple):
@@ -55,22 +60,22 @@ class Designer:
         self._ease = Ease(commission.words, commission.requirements.min_score)
         # Drawing takes hundreds of calls under assumptions. A solver that has none still does the filling.
         recipe = settings.recipe if supports_guards(settings.recipe) else Settings().recipe
-        self._drafter = drafter = Drafter(commission, recipe, self._random, densest)
+        self._drafter = drafter = Drafter(commission, self._ease, recipe, self._random, densest)
         rules = drafter.rules
         # A rebus makes an entry longer than its slot.
         plain = all(len(cell.letters) < 2 for _, cell in commission.grid.cells())
         lengths = range(commission.style.min_length, max(rules.height, rules.width) + 1)
         missing = [length for length in lengths if plain and not self._ease.fits("." * length)]
-        drafter.add(rules.nogood(run, _LEARNT) for length in missing for run in rules.runs(length))
-        if rules.message:
-            drafter.add(rules.nogood(facts, _LEARNT) for facts in rules.message.unspellable(self._ease.fits))
+        drafter.add(rules.nogood(run, LEARNT) for length in missing for run in rules.runs(length))
+        if rules.message and not rim_is_unchecked(rules):
+            drafter.add(rules.nogood(facts, LEARNT) for facts in rules.message.unspellable(self._ease.fits))
         self.best: Filled | None = None
-        self.spent = 0.0
-        self._on_bound = 0.0  # the part of that which went on raising the bound
+        self._filling = 0.0  # the effort of all but drawing
+        self._on_bound = 0.0  # the effort that went on raising the bound
         self._undecided: list[_Waiting] = []
         self._floor = 0  # the model has no pattern left with fewer blocks
         self._near: Pattern | None = None  # the next pattern is to be a repair of this one
-        self._failures = 0  # since the last fill
+        self._setbacks = 0.0  # since the last fill; a refutation counts for less than a time-out
         self._stats: Stats = {"patterns": 0, "refuted": 0, "missing_lengths": len(missing)}
 
     def step(self) -> Step:
@@ -80,7 +85,12 @@ class Designer:
             self._on_bound += self.spent - before
         else:
             self._advance()
-        return Step(self.best, self._bound, self._stats | {"undecided": len(self._undecided)})
+        counts = {"undecided": len(self._undecided), "dead_slots": self._drafter.dead_slots}
+        return Step(self.best, self._bound, self._stats | counts)
+
+    @property
+    def spent(self) -> float:
+        return self._filling + self._drafter.effort
 
     @property
     def finished(self) -> bool:
@@ -99,23 +109,31 @@ class Designer:
     def _draw(self) -> Pattern | None:
         drafter, near, self._near = self._drafter, self._near, None
         pattern = drafter.draw(near)
-        self.spent += 0.1
         if pattern is None:
             self._floor = self._ceiling if drafter.exhausted else self._floor
             return None
         # With unchecked letters a grid fills readily as drawn, and redrawing would only shorten its entries.
-        redraw = self._commission.style.all_checked or self._failures > 0
-        steps = STEPS_PER_CELL * self._area * (0.3 if near or not redraw else 1) * min(1, self._area / 100)
+        redraw = self._commission.style.all_checked or bool(pattern.message) or self._setbacks > 0
+        steps = STEPS_PER_CELL * self._area * min(1, self._area / 100)
         if self._settings.recipe.backend == "cpsat":  # it starts afresh at each call
             steps /= 10
-        self.spent += steps / 200
-        return drafter.ease(pattern, self._ease, int(steps), redraw)
+        strain = self._strain(pattern)
+        for _ in range(EASING_ROUNDS):
+            pattern, before = drafter.ease(pattern, int(steps), redraw), strain
+            if (strain := self._strain(pattern)) < EASY or strain > STALLED * before:
+                break
+        return pattern
+
+    def _strain(self, pattern: Pattern) -> float:
+        return float(self._ease.strain(pattern).mean())
 
     def _advance(self) -> None:
         if self._floor >= self._ceiling:
             self._retry(min(self._undecided, key=lambda each: each.effort))
         elif pattern := self._draw():
-            self._attempt(pattern, EFFORT * self.scale * (1 + self._failures / PATIENCE))
+            # A pattern that looks hopeless gets a glance, and waits with the undecided.
+            share = 1 + self._setbacks / PATIENCE if self._strain(pattern) < HOPELESS else 0.2
+            self._attempt(pattern, EFFORT * self.scale * share)
 
     def _raise_bound(self) -> None:
         """Works on the patterns with the fewest blocks, whatever they look like."""
@@ -124,12 +142,11 @@ class Designer:
             self._retry(min(below, key=lambda each: (each.pattern.block_count, each.effort)))
             return
         pattern, none = self._drafter.any_with(self._floor)
-        self.spent += 0.02 if pattern or none else 1
         self._floor += none
         if pattern:
-            near, failures = self._near, self._failures
+            near, setbacks = self._near, self._setbacks
             self._attempt(pattern, EFFORT)
-            self._near, self._failures = near, failures
+            self._near, self._setbacks = near, setbacks
 
     def _retry(self, waiting: _Waiting) -> None:
         self._undecided.remove(waiting)
@@ -137,9 +154,9 @@ class Designer:
 
     def _attempt(self, pattern: Pattern, effort: float) -> None:
         self._stats["patterns"] += 1
-        self.spent += 0.1
+        self._filling += 0.1
         if not self._learn(pattern, None):
-            self._drafter.add([self._drafter.rules.exclusion(pattern, _LEARNT)])
+            self._drafter.add([self._drafter.rules.exclusion(pattern, LEARNT)])
             self._fill(pattern, effort)
 
     def _fill(self, pattern: Pattern, effort: float) -> None:
@@ -151,21 +168,25 @@ class Designer:
             if not self._learn(pattern, settings):
                 self._stats["refuted"] += 1
         else:
-            self.spent += effort
+            self._filling += effort
             self._undecided.append(_Waiting(pattern, effort))
-            self._failures += 1
-            self._near = pattern if self._failures % 2 else None
-            if self._failures % PATIENCE == 0:
-                self._drafter.loosen()
+            self._setback(pattern, 1)
+
+    def _setback(self, pattern: Pattern, weight: float) -> None:
+        before, self._setbacks = self._setbacks, self._setbacks + weight
+        if self._setbacks // PATIENCE > before // PATIENCE:
+            self._drafter.loosen()
+        # Repairs can circle round a hopeless placing of the theme, so now and then the next is drawn afresh.
+        self._near = pattern if self._setbacks // 2 == before // 2 else None
 
     def _keep(self, filled: Filled) -> None:
-        self.best, self._failures = filled, 0
+        self.best, self._setbacks = filled, 0
         drafter, blocks = self._drafter, filled.pattern.blocks
         if self._densest:
             self._near = filled.pattern
             drafter.limit_blocks(self._ceiling - 1)
         else:  # the next design is to be another pattern
-            drafter.add([drafter.rules.nogood(drafter.rules.as_drawn(blocks, drafter.rules.sites), _LEARNT)])
+            drafter.add([drafter.rules.nogood(drafter.rules.as_drawn(blocks, drafter.rules.sites), LEARNT)])
         self._undecided = [
             each
             for each in self._undecided
@@ -177,8 +198,8 @@ class Designer:
         slots = dead_slots(self._commission.local_problem(pattern), settings)
         if slots:
             rules = self._drafter.rules
-            self._drafter.add([rules.without_slots([slot.cells for slot in slots], pattern, _LEARNT)])
+            cells = [slot.cells for slot in slots]
+            self._drafter.add([rules.without_slots(cells, chain(*cells), pattern, LEARNT)])
             self._stats["refuted"] += 1
-            # Repairs can circle round a hopeless placing of the theme.
-            self._near = pattern if self._stats["refuted"] % 4 else None
+            self._setback(pattern, 0.5)
         return bool(slots)

@@ -5,6 +5,7 @@ starts from random wishes for single cells, and is then eased: the solver redraw
 rest held, and the change is kept if the estimate of strain falls.
 """
 
+import sys
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -21,24 +22,31 @@ from xwsat.puzzle.grid import Position
 from xwsat.solvers import open_session
 from xwsat.tasks.design.commission import Commission
 
+LEARNT = Origin("learnt")
+
 _WISH_CONFLICTS = 600  # for a 15x15; budgets grow with the area
-_LOOK_CONFLICTS = 15000
+_LOOK_CONFLICTS = 10000
+_RESTORE_CONFLICTS = 3000
 _WINDOW_CONFLICTS = 300
+_WINDOW_CUTS = 4  # rounds of lazy clauses
+_CALL_EFFORT, _CONFLICT_EFFORT = 3e-3, 5e-5
 _CELLS_PER_WISH = 30
 _MOVES = 0.1  # the share of the steps of easing that keep the blocks
 
 
 class Drafter:
     def __init__(
-        self, commission: Commission, recipe: Recipe, random: np.random.Generator, densest: bool
+        self, commission: Commission, ease: Ease, recipe: Recipe, random: np.random.Generator, densest: bool
     ) -> None:
         theme, wanted = commission.theme, commission.requirements
         self.rules = rules = PatternRules(
             commission.start, commission.style, theme, wanted.message, wanted.along
         )
         self.exhausted = False  # proved: the rules and the added clauses leave no pattern
-        self._random = random
-        self._scale = max(1.0, len(rules.cells) / 225)
+        self.dead_slots = 0  # that have been ruled out
+        self._ease, self._random = ease, random
+        self._calls = 0
+        self._size = self._scale = max(1.0, len(rules.cells) / 225)
         self._looks = Looks(rules)
         self._kept = [origin for tier in self._looks.tiers for origin in tier]
         self._lines = {word: rules.placing.lines_of(word) for word in theme}
@@ -58,6 +66,11 @@ class Drafter:
         self._session = open_session(
             rules.model, domains, recipe, seed=int(random.integers(2**31)), guarded=guarded
         )
+
+    @property
+    def effort(self) -> float:
+        """What drawing has cost so far, in the search's rough seconds."""
+        return (_CALL_EFFORT * self._calls + _CONFLICT_EFFORT * self._session.stats["conflicts"]) * self._size
 
     def add(self, clauses: Iterable[Clause]) -> None:
         for clause in clauses:
@@ -87,11 +100,12 @@ class Drafter:
     def draw(self, near: Pattern | None = None) -> Pattern | None:
         """A new pattern, or one that is much like `near`. None if `exhausted`, or if the budget ran out."""
         wishes = self._held(near, ()) if near else self._random_wishes()
+        given_up: list[Origin] = []
         while True:
             budget = _WISH_CONFLICTS if wishes else _LOOK_CONFLICTS
             pattern, core = self._solve(self._wished(wishes), int(budget * self._scale))
             if pattern:
-                return pattern
+                return self._restored(pattern, given_up[:-1])
             if core is None and wishes:
                 wishes = wishes[: len(wishes) // 2]
             elif blamed := [fact for fact in wishes if self._wishes[fact] in (core or ())]:
@@ -99,21 +113,30 @@ class Drafter:
                     wishes.remove(fact)
             elif looks := [origin for origin in self._kept if core is None or origin in core]:
                 self._kept.remove(looks[0])
+                given_up.append(looks[0])
             else:
                 self.exhausted = core is not None
                 self._scale *= 1.5  # CP-SAT keeps nothing from the call that ran out
                 return None
 
-    def ease(self, pattern: Pattern, ease: Ease, steps: int, redraw: bool = True) -> Pattern:
+    def _restored(self, pattern: Pattern, given_up: list[Origin]) -> Pattern:
+        """Takes back the looks that were given up before the one that really stood in the way."""
+        for look in reversed(given_up):
+            if better := self._solve([*self._kept, look], int(_RESTORE_CONFLICTS * self._scale))[0]:
+                pattern, wanted = better, {*self._kept, look}
+                self._kept = [origin for tier in self._looks.tiers for origin in tier if origin in wanted]
+        return pattern
+
+    def ease(self, pattern: Pattern, steps: int, redraw: bool = True) -> Pattern:
         """The pattern after this many tries at moving what is written in it or, if `redraw`, its blocks."""
-        strain, movable = ease.strain(pattern), bool(self.rules.theme or self.rules.message)
+        strain, movable = self._ease.strain(pattern), bool(pattern.theme or pattern.message)
         for _ in range(steps if redraw or movable else 0):
             if not redraw or (movable and self._random.random() < _MOVES):
                 wishes = self._move(pattern)
             else:
                 wishes = self._redrawing(pattern, strain)
-            other = self._solve(self._wished(wishes), _WINDOW_CONFLICTS)[0] if wishes else None
-            if other and (less := ease.strain(other)).sum() < strain.sum():
+            other = self._solve(self._wished(wishes), _WINDOW_CONFLICTS, _WINDOW_CUTS)[0] if wishes else None
+            if other and (less := self._ease.strain(other)).sum() < strain.sum():
                 pattern, strain = other, less
         return pattern
 
@@ -196,15 +219,25 @@ class Drafter:
         return [*self._kept, *(self._wishes[fact] for fact in wishes)]
 
     def _solve(
-        self, on: Iterable[Origin], conflicts: int
+        self, on: Iterable[Origin], conflicts: int, rounds: int = sys.maxsize
     ) -> tuple[Pattern | None, Collection[Origin] | None]:
         """A pattern; or else those of the origins `on` that rule one out; or neither, if undecided."""
         off = self._guarded.difference(on)
-        while verdict := self._session.solve(conflicts, off):
+        for _ in range(rounds):
+            self._calls += 1
+            if not (verdict := self._session.solve(conflicts, off)):
+                return None, None if verdict is None else set(self._session.core)
             pattern = self.rules.pattern(self._session.solution)
-            cuts = self.rules.cuts(pattern.blocks)
+            cuts = self.rules.cuts(pattern.blocks) or self._dead(pattern)
             cuts = cuts or [cut for cut in self._looks.cuts(pattern.blocks) if cut.origin not in off]
             if not cuts:
                 return pattern, None
             self.add(cuts)
-        return None, None if verdict is None else set(self._session.core)
+        return None, None
+
+    def _dead(self, pattern: Pattern) -> list[Clause]:
+        """Against each slot in which the known letters leave no word."""
+        dead = self._ease.dead_slots(pattern) if pattern.letters else ()
+        cuts = [self.rules.without_slots([slot], blamed, pattern, LEARNT) for slot, blamed in dead]
+        self.dead_slots += len(cuts)
+        return cuts

@@ -139,7 +139,7 @@ def _reason(commission: Commission, counts: dict[tuple[int, int], Stats]) -> str
     name = style.name.title() if style.name in ("american", "british") else style.name
     patterns = f"{height}x{width} {name} pattern" + (f" ({', '.join(limits)})" if limits else "")
     asked = [stats for (_, plan), stats in counts.items() if not plan]
-    if any(stats["refuted"] for stats in asked):
+    if any(stats["refuted"] or stats["dead_slots"] for stats in asked):
         return f"no {patterns} can be filled with these words"
     if any(stats["missing_lengths"] for stats in asked):
         return f"there is no {patterns} whose slots all have lengths that these words have"

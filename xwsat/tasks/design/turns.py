@@ -1,13 +1,12 @@
 """One worker's search: the commission as it was asked for, and then each alternative, in turns."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from xwsat.search.settings import Settings
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.designer import Designer, Step
 
-TURN = 6.0  # effort, for a 15x15: about three patterns
+TURN = 5.0  # effort, for a 15x15: about three patterns
 
 
 def search(
@@ -16,12 +15,12 @@ def search(
     """Each step, and the number of its commission. Ends when all are exhausted."""
     designers: dict[int, Designer] = {}
     left = list(range(len(commissions)))
-    for lap in count():
-        # A grid with no symmetry is easy and unwanted, so it sits out the first lap.
-        ready = [n for n in left if lap or not n or commissions[n].style.symmetry != "none"]
-        # Every worker begins with the first; after that they spread out.
-        shift = 1 + worker % max(1, len(ready) - 1)
-        for number in [*ready[:1], *ready[shift:], *ready[1:shift]]:
+    while left:
+        # Every worker begins with the first, and leaves a grid with no symmetry to the last.
+        last = [number for number in left[1:] if commissions[number].style.symmetry == "none"]
+        between = [number for number in left[1:] if number not in last]
+        shift = worker % (len(between) or 1)
+        for number in [left[0], *between[shift:], *between[:shift], *last]:
             if number not in designers:
                 designers[number] = Designer(commissions[number], settings, worker, densest)
             designer = designers[number]
@@ -31,5 +30,3 @@ def search(
                 yield number, designer.step()
                 if designer.finished:
                     left.remove(number)
-        if not left:
-            return
