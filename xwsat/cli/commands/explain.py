@@ -10,7 +10,7 @@ from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import settings_options, watch_option
 from xwsat.formats.grid_text import grid_rows
 from xwsat.puzzle.grid import Grid, Position
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain import Conflict, Explanation, explanations
 from xwsat.watch import Watch
 

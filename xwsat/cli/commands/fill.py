@@ -8,7 +8,7 @@ from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import Output, note, output_options
 from xwsat.cli.solving import long_run_options, watch_option
 from xwsat.errors import InputError
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.fill import fill
 from xwsat.watch import Watch
 

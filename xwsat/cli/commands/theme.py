@@ -15,7 +15,7 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.turns import with_turns
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.best.rank import Candidate, rank_grids
 from xwsat.tasks.theme import TOP, ThemeResult, fit_theme
 from xwsat.watch import Watch

@@ -11,7 +11,7 @@ from xwsat.compiler import compile_problem
 from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain.culprits import Culprits
 from xwsat.tasks.explain.reasons import Conflict
 from xwsat.tasks.explain.repairs import Repair, repairs

@@ -16,7 +16,7 @@ from xwsat.search.graph import Graph, fitting
 from xwsat.search.hall import shortage
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain.relaxation import relaxed
 
 Refuter = Callable[[Model], bool | None]  # whether the model has no solution; None if undecided

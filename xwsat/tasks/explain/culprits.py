@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xwsat.compiler.compilation import Compilation
 from xwsat.compiler.origins import DEFINITIONS
 from xwsat.model.constraints import Origin, Solution
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain.conflicts import (
     Suspects,
     by_propagation,

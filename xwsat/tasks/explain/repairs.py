@@ -14,7 +14,7 @@ from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain import changes
 from xwsat.tasks.explain.blocks import block_pairs
 from xwsat.tasks.explain.changes import Change, Ladder
