@@ -17,7 +17,7 @@ def scores(words):
 
 def test_what_no_newspaper_would_print_scores_nothing(scores):
     assert not [word for word in ("DIARRHEA", "RAPE", "RAPED", "RAPISTS", "DATERAPE") if scores.get(word)]
-    assert all(scores[word] >= 50 for word in ("GRAPE", "THERAPIST", "RAPPED", "MOBYDICK", "SPICED"))
+    assert all(scores[word] >= 50 for word in ("GRAPE", "THERAPIST", "RAPPED", "MOBYDICK", "SPICY"))
 
 
 def test_obscure_and_strained_entries_score_low(scores):

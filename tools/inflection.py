@@ -25,8 +25,8 @@ _STRESSED_LAST = ("admit", "begin", "commit", "control", "forget", "occur", "ref
 _PLURALS = {
     "child": "children", "foot": "feet", "half": "halves", "hero": "heroes", "knife": "knives",
     "leaf": "leaves", "life": "lives", "loaf": "loaves", "man": "men", "mouse": "mice", "potato": "potatoes",
-    "shelf": "shelves", "thief": "thieves", "tomato": "tomatoes", "tooth": "teeth", "wife": "wives",
-    "wolf": "wolves", "woman": "women",
+    "salesman": "salesmen", "shelf": "shelves", "stomach": "stomachs", "tech": "techs", "thief": "thieves",
+    "tomato": "tomatoes", "tooth": "teeth", "wife": "wives", "wolf": "wolves", "woman": "women",
 }  # fmt: skip
 
 
@@ -38,7 +38,7 @@ def verb_forms(verb: str) -> list[str]:
     """The third person, the present participle, and the past forms that differ from the verb."""
     doubles = verb in _STRESSED_LAST or re.fullmatch("(s?qu|[^aeiou]*)[aeiou][^aeiouwxy]", verb)
     stem = verb + verb[-1] if doubles else verb
-    third = {"do": "does", "go": "goes", "have": "has"}.get(verb) or _with_s(verb)
+    third = {"do": "does", "go": "goes", "have": "has", "whiz": "whizzes"}.get(verb) or _with_s(verb)
     participle = re.sub("(?<=[^eoy])e$", "", re.sub("ie$", "y", stem)) + "ing"
     regular = re.sub("(?<=[^aeiou])y$", "i", stem).removesuffix("e") + "ed"
     return [third, participle, *_PASTS.get(verb, [regular])]

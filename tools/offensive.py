@@ -62,12 +62,13 @@ class Screen:
         forms |= {word[:-1] + "ing" for word in words if word.endswith("e")}
         forms |= {word[:-3] + "men" for word in words if word.endswith("man")}
         wordnet = self._wordnet
-        return words | {
+        inflected = {
             form
             for form in forms
-            if (form not in wordnet.senses or form.endswith(("ed", "ing")) or form[:-1] in words)
+            if (form not in wordnet.senses or form.endswith(("ed", "ing")) or form.removesuffix("s") in words)
             and not any(base not in words for base, _ in wordnet.bases(form))
         }
+        return words | (inflected - self._harmless)
 
 
 def _offends(sense: Sense) -> bool:

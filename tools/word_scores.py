@@ -80,7 +80,7 @@ class Scorer:
         uses = self._mentions(word) + wordnet.tags[word]
         score = WORDS[level] + _lift(uses, 2 if level <= 35 else 4)
         if len(word) > 6 and level <= 35 and _DULL.search(word):
-            score -= 2
+            score -= 4 if level <= 20 else 2
         if len(word) == 3 and word.endswith("s") and word[:2] in self._levels and uses < 5:
             score -= 10  # SCOWL has the plurals of letters, notes and pronouns
         if bases:
