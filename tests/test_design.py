@@ -20,7 +20,7 @@ from xwsat.puzzle.style import Style
 from xwsat.tasks.design import design, designer
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.drafter import Drafter
-from xwsat.tasks.design.filling import dead_slots
+from xwsat.tasks.design.filling import Attempt, dead_slots
 
 pytestmark = pytest.mark.filterwarnings("ignore::xwsat.errors.InputWarning")
 
@@ -100,7 +100,7 @@ def stalling(monkeypatch, stalls):
     real = designer.try_fill
 
     def try_fill(problem, settings, effort):
-        return (None, False) if stalls(problem.grid, effort) else real(problem, settings, effort)
+        return Attempt() if stalls(problem.grid, effort) else real(problem, settings, effort)
 
     monkeypatch.setattr(designer, "try_fill", try_fill)
 

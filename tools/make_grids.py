@@ -16,7 +16,7 @@ from xwsat.formats.word_list import read_words
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.style import Style
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.design import design
 from xwsat.watch import Watch
 

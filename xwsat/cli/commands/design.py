@@ -1,4 +1,4 @@
-from contextlib import nullcontext
+from collections.abc import Callable
 from dataclasses import replace
 
 import click
@@ -16,7 +16,7 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.requirements import ThemeWord
 from xwsat.puzzle.start import Start, grid_of
 from xwsat.puzzle.style import STYLES, SYMMETRIES, Style
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.design import design
 from xwsat.tasks.design.standing import Design, DesignResult
 from xwsat.watch import Watch
@@ -77,8 +77,11 @@ def command(
     fixed = {"symmetry": symmetry, "down": down, "size": size or start}
     rules = hiding.requirements(lexicon.requirements, lexicon.keep_letters)
     words, run = lexicon.words, Anytime(watch)
-    with run.searching() if densest or n else nullcontext():
-        result = design(
+    # Only the densest goes on until proof, as the hint of the other watch would say.
+    stoppable = run.watch if densest else Watch(None, lambda p: watch.report(*p), lambda: run.watch.expired)
+
+    def task(on_improve: Callable[[DesignResult], None] | None) -> DesignResult:
+        return design(
             source.grid,
             words,
             style=Style(
@@ -90,13 +93,15 @@ def command(
             n=n or 1,
             adapt=[name for name, value in fixed.items() if value is None],
             settings=settings,
-            # Only the densest has the hint that it runs until proof.
-            watch=run.watch
-            if densest
-            else Watch(None, lambda p: watch.report(*p), lambda: run.watch.expired),
-            on_improve=(lambda better: run.improved(f"{better.objective} blocks")) if densest else None,
+            watch=stoppable if on_improve else watch,
+            on_improve=on_improve,
         )
-    _describe(result, n, timed_out=run.watch.expired)
+
+    if densest:
+        result = run.search(task, lambda better: f"{better.objective} blocks")
+    else:
+        result = run.search(task, lambda more: f"{len(more.designs)} of {n} designs") if n else task(None)
+    _describe(result, n, timed_out=stoppable.expired)
     result, extra = hiding.shown(result, rules, output)
     given: frozenset[str] = frozenset()
     if result.designs:

@@ -12,12 +12,12 @@ from xwsat.puzzle.requirements import Requirements, ThemeWord
 from xwsat.puzzle.start import Size, grid_of
 from xwsat.puzzle.style import Style
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.design.alternatives import ADAPTATIONS, Alternative, advice, alternatives
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.standing import DesignResult, Standing
 from xwsat.tasks.design.turns import search
-from xwsat.tasks.result import timed
+from xwsat.tasks.result import arguments, timed
 from xwsat.watch import Watch
 
 MAX_WORKERS = 8  # each holds a solver, and more of them seldom find a fill sooner
@@ -45,12 +45,10 @@ def design(
     With `densest`, `objective` is the fewest blocks reached and `bound` the fewest possible. Each new
     or better design goes to `on_improve`, and those in hand are returned at the time limit or at Ctrl-C.
     """
-    settings = values.instance(settings or Settings(), "settings", Settings)
-    watch = values.instance(watch or Watch(), "watch", Watch)
+    settings, watch = arguments(settings, watch)
     densest, n = values.flag(densest, "densest"), values.whole(n, "n", 1)
     adapt = [values.choice(each, "adaptation", ADAPTATIONS) for each in values.items(adapt, "adapt")]
-    if not (on_improve is None or callable(on_improve)):
-        raise values.refusal("on_improve", "a function", on_improve)
+    on_improve = None if on_improve is None else values.function(on_improve, "on_improve")
     asked = _commission(size, words, style, theme, requirements)
     if settings.backend == "reference":
         raise InputError("the reference backtracker places no blocks: choose --backend sat or cpsat")
@@ -62,10 +60,12 @@ def design(
     job = partial(search, [plan.commission for plan in standing.plans], settings, densest)
     with timed(standing.stats, "search"), Crew(watch) as crew:
         try:
-            workers = [crew.start(partial(job, number)) for number in range(min(settings.cores, MAX_WORKERS))]
-            for worker, _, report in crew.events():
-                if report and standing.record(workers.index(worker), *report) and on_improve:
-                    on_improve(standing.result())
+            for worker in range(min(settings.cores, MAX_WORKERS)):
+                crew.start(partial(job, worker))
+            for _, ended, report in crew.events():
+                if not ended and standing.record(*report):
+                    for tell in filter(None, (watch.found, on_improve)):
+                        tell(standing.result())
                 if standing.finished:
                     break
                 watch.report(standing.progress)

@@ -78,7 +78,10 @@ class Commission:
         """The problem with only those rules that bind a set of slots whatever the rest of the grid is."""
         rules = self.requirements
         local = Requirements(
-            min_score=rules.min_score, banned=rules.banned, allow_repeats=rules.allow_repeats
+            min_score=rules.min_score,
+            banned=rules.banned,
+            allow_repeats=rules.allow_repeats,
+            allow_dupes=True,
         )
         return replace(self.problem(pattern), requirements=local)
 

@@ -14,7 +14,7 @@ from xwsat.compiler.pattern.drawing import Pattern
 from xwsat.compiler.pattern.ease import Ease
 from xwsat.compiler.pattern.styles import rim_is_unchecked
 from xwsat.puzzle.grid import MAX_SIDE, Grid
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.solvers import supports_guards
 from xwsat.solvers.session import Stats
 from xwsat.tasks.design.commission import Commission
@@ -22,12 +22,14 @@ from xwsat.tasks.design.drafter import LEARNT, Drafter
 from xwsat.tasks.design.filling import dead_slots, try_fill
 
 NO_FILL = 2 * MAX_SIDE**2  # more blocks or bars than any grid has
-EFFORT = 1.5  # for the first pattern of 15x15 cells; it grows with the area and with each failure
-PATIENCE = 5  # the setbacks that it takes to give up a tier of preferences
+EFFORT = 1.0  # for the first pattern of 15x15 cells; it grows with the area
+GROWTH = 0.15  # and by this share with each setback
+PATIENCE = 2  # the setbacks that it takes to give up a tier of preferences
+REFUTATION = 0.25  # of a setback: it is cheaper than a time-out, and teaches something
 STEPS_PER_CELL = 0.3  # in a round of easing
 EASING_ROUNDS = 6
 STALLED = 0.95  # a round that leaves more of the strain than this is the last
-# Of a cell's mean strain, which is 1 where the expected number of fills is.
+# Of a cell's mean strain, which is 1 where an area can expect just one fill.
 EASY = 0.45
 HOPELESS = 2.0
 
@@ -35,6 +37,7 @@ HOPELESS = 2.0
 class Filled(NamedTuple):
     pattern: Pattern
     grid: Grid
+    decided_by: str | None
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Designer:
         self._undecided: list[_Waiting] = []
         self._floor = 0  # the model has no pattern left with fewer blocks
         self._near: Pattern | None = None  # the next pattern is to be a repair of this one
-        self._setbacks = 0.0  # since the last fill; a refutation counts for less than a time-out
+        self._setbacks = 0.0  # since the last fill
         self._stats: Stats = {"patterns": 0, "refuted": 0, "missing_lengths": len(missing)}
 
     def step(self) -> Step:
@@ -132,7 +135,7 @@ class Designer:
             self._retry(min(self._undecided, key=lambda each: each.effort))
         elif pattern := self._draw():
             # A pattern that looks hopeless gets a glance, and waits with the undecided.
-            share = 1 + self._setbacks / PATIENCE if self._strain(pattern) < HOPELESS else 0.2
+            share = 1 + GROWTH * self._setbacks if self._strain(pattern) < HOPELESS else 0.2
             self._attempt(pattern, EFFORT * self.scale * share)
 
     def _raise_bound(self) -> None:
@@ -161,9 +164,9 @@ class Designer:
 
     def _fill(self, pattern: Pattern, effort: float) -> None:
         settings = replace(self._settings, seed=int(self._random.integers(2**31)))
-        grid, refuted = try_fill(self._commission.problem(pattern), settings, effort)
+        grid, refuted, decided_by = try_fill(self._commission.problem(pattern), settings, effort)
         if grid:
-            self._keep(Filled(pattern, grid))
+            self._keep(Filled(pattern, grid, decided_by))
         elif refuted:
             if not self._learn(pattern, settings):
                 self._stats["refuted"] += 1
@@ -174,10 +177,10 @@ class Designer:
 
     def _setback(self, pattern: Pattern, weight: float) -> None:
         before, self._setbacks = self._setbacks, self._setbacks + weight
-        if self._setbacks // PATIENCE > before // PATIENCE:
+        if loosened := self._setbacks // PATIENCE > before // PATIENCE:
             self._drafter.loosen()
-        # Repairs can circle round a hopeless placing of the theme, so now and then the next is drawn afresh.
-        self._near = pattern if self._setbacks // 2 == before // 2 else None
+        # A repair needs a lesson or more freedom, and can circle round a hopeless placing of the theme.
+        self._near = pattern if loosened or int(self._setbacks) == int(before) else None
 
     def _keep(self, filled: Filled) -> None:
         self.best, self._setbacks = filled, 0
@@ -201,5 +204,5 @@ class Designer:
             cells = [slot.cells for slot in slots]
             self._drafter.add([rules.without_slots(cells, chain(*cells), pattern, LEARNT)])
             self._stats["refuted"] += 1
-            self._setback(pattern, 0.5)
+            self._setback(pattern, REFUTATION)
         return bool(slots)

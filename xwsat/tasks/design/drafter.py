@@ -180,9 +180,8 @@ class Drafter:
         if self.rules.style.name == "themeless":
             # Most stacks lie along an edge, and the first seed is the one to show off, at the top.
             height = self.rules.height
-            odds[
-                [0, 1, 2, height - 3, height - 2, height - 1, height, height + 1, height + 2, -3, -2, -1]
-            ] *= 4
+            for edge in (slice(3), slice(height - 3, height + 3), slice(-3, None)):
+                odds[edge] *= 4
             odds[:3] *= 20 if word == self.rules.theme[0] else 1
         return lines[self._random.choice(len(lines), p=odds / odds.sum())]
 

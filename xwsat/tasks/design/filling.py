@@ -5,6 +5,7 @@ Any pattern that has those slots, with the same letters in them, is unfillable t
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from xwsat.compiler import compile_problem
 from xwsat.compiler.compilation import OpenSlot
@@ -15,19 +16,24 @@ from xwsat.search import cores
 from xwsat.search.graph import isolate
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 
 _NEIGHBOURHOODS = (1, 3, 6, 12, 24, 48)  # numbers of slots, nearest to the trouble first
 _EFFORT = 0.15
 
 
-def try_fill(problem: Problem, settings: Settings, effort: float) -> tuple[Grid | None, bool]:
-    """A fill, if this much effort finds one; and whether there is proved to be none."""
+class Attempt(NamedTuple):
+    grid: Grid | None = None
+    refuted: bool = False
+    decided_by: str | None = None
+
+
+def try_fill(problem: Problem, settings: Settings, effort: float) -> Attempt:
+    """A fill, if this much effort finds one; or else whether there is proved to be none."""
     compilation = compile_problem(problem)
     outcome = solve_here(compilation.model, settings, effort)
-    return (
-        (compilation.decode(outcome.solutions[0]), False) if outcome.solutions else (None, outcome.exhausted)
-    )
+    grid = compilation.decode(outcome.solutions[0]) if outcome.solutions else None
+    return Attempt(grid, outcome.exhausted and not grid, outcome.decided_by)
 
 
 def dead_slots(problem: Problem, settings: Settings | None = None) -> list[Slot] | None:

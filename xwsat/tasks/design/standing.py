@@ -23,6 +23,7 @@ class Design(NamedTuple):
     style: Style  # that it keeps to
     changes: str  # how it departs from what was asked for, as options; mostly it does not
     given: frozenset[str]  # the entries of the theme, and those that were typed in
+    decided_by: str | None
 
     @property
     def blocks(self) -> int:
@@ -90,7 +91,7 @@ class Standing:
         self._bounds[plan] = max(self._bounds.get(plan, 0), step.bound)
         if not step.best or step.best.pattern.block_count >= self.ceiling:
             return False
-        pattern, grid = step.best
+        pattern, grid, decided_by = step.best
         if grid.slots in self._designs:
             return False
         commission = self.plans[plan].commission
@@ -100,7 +101,9 @@ class Standing:
             )
         verified(commission.problem(pattern), grid)
         fill, given = Fill.of(grid, commission.listed), frozenset(commission.given)
-        self._designs[grid.slots] = Design(fill, commission.style, self.plans[plan].options, given)
+        self._designs[grid.slots] = Design(
+            fill, commission.style, self.plans[plan].options, given, decided_by
+        )
         return True
 
     def result(self) -> DesignResult:
@@ -117,6 +120,7 @@ class Standing:
             bound=self.bound if scored else None,
             optimal=exhausted if scored else None,
             reason="; ".join(filter(None, reasons)) or None,
+            decided_by=designs[0].decided_by if designs else None,
             stats=dict(self.stats),
         )
 

@@ -1,18 +1,25 @@
 """One worker's search: the commission as it was asked for, and then each alternative, in turns."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.designer import Designer, Step
 
 TURN = 5.0  # effort, for a 15x15: about three patterns
 
 
+class Report(NamedTuple):
+    worker: int
+    commission: int  # its number
+    step: Step
+
+
 def search(
     commissions: Sequence[Commission], settings: Settings, densest: bool, worker: int
-) -> Iterator[tuple[int, Step]]:
-    """Each step, and the number of its commission. Ends when all are exhausted."""
+) -> Iterator[Report]:
+    """Ends when every commission is exhausted."""
     designers: dict[int, Designer] = {}
     left = list(range(len(commissions)))
     while left:
@@ -27,6 +34,6 @@ def search(
             until = designer.spent + TURN * designer.scale
             # Once a commission has given a design, more of the same are the quickest to come by.
             while number in left and (designer.spent < until or designer.best):
-                yield number, designer.step()
+                yield Report(worker, number, designer.step())
                 if designer.finished:
                     left.remove(number)
