@@ -103,6 +103,9 @@ class Beliefs:
         """
         self._kernels = loader.ready() if self._compiled else None
         self._messages[:], self._allowed[:] = self._background, self._open_allowed
+        if how.sweeps:  # from another start, they may converge on another solution
+            edges = [edge for index in free for edge in range(self._first[index], self._first[index + 1])]
+            self._messages[edges] = self._random.gamma(tuning.SCRAMBLE, size=self._messages[edges].shape)
         fixed = self._scopes[held[self._scopes] >= 0]
         self._allowed[fixed] = 0
         self._allowed[fixed, held[fixed]] = 1

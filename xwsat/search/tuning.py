@@ -66,6 +66,7 @@ class Ranking(NamedTuple):
 # floor lets near misses crowd out the few true ways through a tight spot.
 PLAIN = Ranking(60, 30, opening=2500, sweeps=0, second=2500, shrink=0.6, damping=0, floor=1e-10, noise=0.15)
 MAX_LOG_PRIOR = 25.0  # keeps weights within range whatever the scores are
+SCRAMBLE = 3.0  # the shape of the gamma distribution that messages start from, before sweeps
 NOISE_OFFSETS = 4096  # one array of noise serves, read from any of so many places
 # What undecided tables say, from a sample of their rows. A flat prior makes more of a sample count.
 BACKGROUND_ROWS, BACKGROUND_SHARPNESS, BACKGROUND_FLOOR = 1000, 0.2, 1e-3
@@ -148,21 +149,22 @@ class Ascent(NamedTuple):
 # Rare rows are found only by damped sweeps over whole lists. Short lists win, since cores are then cheap.
 SPARSE = Ascent(
     whole=Ranking(
-        60, 110, opening=1 << 30, sweeps=12, second=3000, shrink=0.7, damping=0.5, floor=1e-7, noise=0.5
+        60, 80, opening=5000, sweeps=18, second=3000, shrink=0.65, damping=0.5, floor=1e-10, noise=0.35
     ),
     patch=Ranking(
-        100, 100, opening=6000, sweeps=4, second=3000, shrink=0.7, damping=0.5, floor=1e-7, noise=0.4
+        80, 80, opening=4000, sweeps=5, second=2000, shrink=0.6, damping=0.5, floor=1e-10, noise=0.35
     ),
-    sharpness=(0.7, 0.85, 1.0, 1.2),
-    sizes=(16, 42),
-    conflicts=3000,
-    patience=0.2,
+    sharpness=(0.8, 1.0, 1.2, 1.5),
+    sizes=(18, 44),
+    conflicts=1500,
+    patience=0.15,
     construction=0.01,
 )
 # Where every row weighs something, the plain ranking serves, and a sharper prior soon stalls.
 DENSE = Ascent(
     PLAIN, PLAIN, sharpness=(1.0, 1.4, 2.0), sizes=(14, 34), conflicts=1000, patience=2, construction=0.01
 )
+MOST_REFUSED = 100  # objections that are kept in mind, since each costs every patch a little
 EVEN_CHANCE = 0.2  # of the mean loss, which every table has of being a patch's centre
 
 # Proving optima.

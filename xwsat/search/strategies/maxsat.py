@@ -11,6 +11,7 @@ from xwsat.model.constraints import Clause, Floats, Solution
 from xwsat.search import tuning
 from xwsat.search.patches import Brief, Patcher
 from xwsat.search.strategies import binary_search, linear_search
+from xwsat.search.strategies.mend import mended
 from xwsat.search.strategies.shortlist import construct
 from xwsat.search.strategy import Found, Job, Searcher, Share, Stage, Steps
 
@@ -27,46 +28,42 @@ def share(job: Job, stage: Stage) -> Share | None:
 
 def run(searcher: Searcher) -> Steps:
     patcher, random, graph, model = searcher.shared(Patcher), searcher.random, searcher.graph, searcher.model
-    if patcher.wiped_out:
-        return
-    plan = tuning.SPARSE if searcher.job.sparse else tuning.DENSE
+    plan, count = tuning.SPARSE if searcher.job.sparse else tuning.DENSE, len(graph.tables)
     # Where every row has a weight, a little can be given up to be rid of an objection.
-    trades = (
-        model.objections
-        if not searcher.job.sparse and all(t.variable in graph.of_row for t in model.objective)
-        else None
-    )
+    trades = not searcher.job.sparse and all(term.variable in graph.of_row for term in model.objective)
+    objections = model.objections if trades and model.objections else lambda _: []
     refused: list[Clause] = []
     current, stale = None, 0
-    known = searcher.value(searcher.best) if searcher.best is not None else -np.inf
-    while True:
+    # Beliefs can do better than a plain solution of a sparse objective, so that is no start.
+    known = _height(searcher, searcher.best) if searcher.job.sparse else -np.inf
+    while not patcher.wiped_out:
         sharpness = plan.sharpness[random.integers(len(plan.sharpness))]
-        if searcher.best is not None and searcher.value(searcher.best) > known:  # another has found it
-            current, stale = searcher.best, 0
-        if current is None or stale > plan.patience * len(graph.tables):
+        adopting = _height(searcher, searcher.best) > known  # another strategy or worker has found it
+        if adopting or current is None or stale > plan.patience * count:
+            patcher.trouble[:] = stale = 0
             brief = Brief(plan.whole, sharpness, model.objective, plan.conflicts, refused)
-            patcher.trouble[:] = 0
-            found = yield from construct(searcher, brief, plan.construction * len(graph.tables))
-            current, stale = searcher.best if found is None else found, 0
+            found = None if adopting else (yield from construct(searcher, brief, plan.construction * count))
+            current = searcher.best if found is None else found
+            if trades and current is not None:
+                current = yield from mended(searcher, current, ())
         else:
             brief = Brief(plan.patch, sharpness, model.objective, plan.conflicts, refused)
-            size = int(random.integers(*plan.sizes))
-            centre = int(random.choice(len(graph.tables), p=_chances(searcher, current)))
-            patch = graph.patch([centre], size, random.exponential(1, len(graph.tables)))
+            centre = int(random.choice(count, p=_chances(searcher, current)))
+            patch = graph.patch([centre], int(random.integers(*plan.sizes)), random.exponential(1, count))
             found = patcher.attempt(current, patch, plan.patch.keep, brief, anchored=True).found
-            if found is not None and trades and len(objections := trades(found)) > len(trades(current)):
-                refused += objections
-                found = None
-            stale = 0 if found is not None and searcher.value(found) > searcher.value(current) else stale + 1
-            current = (
-                current if found is None else found
-            )  # an equal one is taken too: it has other neighbours
-        if current is not None and (
-            searcher.best is None or searcher.value(current) > searcher.value(searcher.best)
-        ):
+            if found is not None and len(raised := objections(found)) > len(objections(current)):
+                refused, found = refused[-tuning.MOST_REFUSED :] + raised, None
+            stale = 0 if _height(searcher, found) > searcher.value(current) else stale + 1
+            if found is not None:  # an equal one is taken too: it has other neighbours
+                current = found
+        if current is not None and searcher.value(current) > _height(searcher, searcher.best):
             yield Found(current)
-        known = searcher.value(searcher.best) if searcher.best is not None else -np.inf
+        known = _height(searcher, searcher.best)
         yield patcher.spent()
+
+
+def _height(searcher: Searcher, solution: Solution | None) -> float:
+    return -np.inf if solution is None else searcher.value(solution)
 
 
 def _chances(searcher: Searcher, solution: Solution) -> Floats:

@@ -25,7 +25,8 @@ def run(searcher: Searcher) -> Steps:
     brief = Brief(tuning.PLAIN, terms=searcher.model.rewards, conflicts=tuning.REWARD_CONFLICTS)
     while (solution := (yield from construct(searcher, brief))) is not None:
         yield Found(solution)
-        yield searcher.shared(Patcher).spent()
+        yield (patcher := searcher.shared(Patcher)).spent()
+        patcher.trouble /= 2  # so that later solutions have good rows too
 
 
 def construct(
