@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from xwsat.errors import InputWarning as InputWarning
     from xwsat.errors import SolverError as SolverError
     from xwsat.formats import read_puzzle as read_puzzle
+    from xwsat.formats import write_manuscript as write_manuscript
     from xwsat.formats import write_puzzle as write_puzzle
     from xwsat.formats.grid_text import grid_rows as grid_rows
     from xwsat.formats.grid_text import parse_grid as parse_grid
@@ -31,19 +32,26 @@ if TYPE_CHECKING:
     from xwsat.puzzle.requirements import ThemeWord as ThemeWord
     from xwsat.puzzle.style import Style as Style
     from xwsat.puzzle.wordlist import WordList as WordList
-    from xwsat.search.settings import Settings as Settings
+    from xwsat.settings import Settings as Settings
     from xwsat.tasks.best import best_fill as best_fill
     from xwsat.tasks.count import count as count
     from xwsat.tasks.design import design as design
+    from xwsat.tasks.design.standing import DesignResult as DesignResult
+    from xwsat.tasks.explain import Explanation as Explanation
     from xwsat.tasks.explain import explain as explain
     from xwsat.tasks.fill import fill as fill
     from xwsat.tasks.formulas.decode import decode_answer as decode_answer
     from xwsat.tasks.formulas.export import encode_problem as encode_problem
+    from xwsat.tasks.prove import Proof as Proof
     from xwsat.tasks.prove import prove as prove
+    from xwsat.tasks.prove.check import Check as Check
     from xwsat.tasks.prove.check import check as check
     from xwsat.tasks.result import Result as Result
+    from xwsat.tasks.squares import Square as Square
     from xwsat.tasks.squares import squares as squares
+    from xwsat.tasks.theme import ThemeResult as ThemeResult
     from xwsat.tasks.theme import fit_theme as fit_theme
+    from xwsat.watch import Progress as Progress
     from xwsat.watch import Watch as Watch
 
 __version__ = "0.1.0"
@@ -57,7 +65,7 @@ _MODULES = {
     "tasks.formulas.export": ["encode_problem"],
     "tasks.formulas.decode": ["decode_answer"],
     "errors": ["InputError", "InputWarning", "SolverError"],
-    "formats": ["read_puzzle", "write_puzzle"],
+    "formats": ["write_manuscript", "read_puzzle", "write_puzzle"],
     "formats.grid_text": ["grid_rows", "parse_grid"],
     "formats.problem": ["read_problem", "write_problem"],
     "formats.word_list": ["read_words"],
@@ -69,18 +77,19 @@ _MODULES = {
     "puzzle.requirements": ["Requirements", "ThemeWord"],
     "puzzle.style": ["Style"],
     "puzzle.wordlist": ["WordList"],
-    "search.settings": ["Settings"],
+    "settings": ["Settings"],
     "tasks.best": ["best_fill"],
-    "tasks.prove.check": ["check"],
+    "tasks.prove.check": ["Check", "check"],
     "tasks.count": ["count"],
     "tasks.design": ["design"],
-    "tasks.explain": ["explain"],
+    "tasks.design.standing": ["DesignResult"],
+    "tasks.explain": ["Explanation", "explain"],
     "tasks.fill": ["fill"],
-    "tasks.prove": ["prove"],
+    "tasks.prove": ["Proof", "prove"],
     "tasks.result": ["Result"],
-    "tasks.squares": ["squares"],
-    "tasks.theme": ["fit_theme"],
-    "watch": ["Watch"],
+    "tasks.squares": ["Square", "squares"],
+    "tasks.theme": ["ThemeResult", "fit_theme"],
+    "watch": ["Progress", "Watch"],
 }
 _EXPORTS = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = list(_EXPORTS)

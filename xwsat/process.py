@@ -52,6 +52,10 @@ def _other_threads() -> set[threading.Thread]:
     return set(threading.enumerate()) - {threading.current_thread()}
 
 
+class Finished:
+    """The last event of a job whose caller must tell its end from the time limit."""
+
+
 class Worker:
     """A child that runs the jobs it is given, one after another, and sends back what they yield."""
 

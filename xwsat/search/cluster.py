@@ -22,6 +22,7 @@ from xwsat.search.schedule import CUBES
 from xwsat.search.split.frontier import Frontier
 from xwsat.search.strategy import Event, Job, Turn
 
+WORKER = -1  # the cluster's number among the workers
 CONNECT_SECONDS = 10.0
 MOST_LOSSES = 10  # of turns whose workers kept dying
 
@@ -51,7 +52,7 @@ class Cluster:
             future = self.client.submit(_take, __version__, self._search, self._job, turn, pure=False)
             self._turns[future] = turn
 
-    def collect(self, frontier: Frontier) -> Iterator[tuple[None, Turn, list[Event]]]:
+    def collect(self, frontier: Frontier) -> Iterator[tuple[int, Turn, list[Event]]]:
         from distributed import KilledWorker
 
         for future in [future for future in self._turns if future.done()]:
@@ -68,7 +69,7 @@ class Cluster:
             except Exception as error:
                 raise SolverError(f"the cluster failed: {error!r}") from None
             else:
-                yield None, turn, step
+                yield WORKER, turn, step
 
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone, and the search's own outcome matters more

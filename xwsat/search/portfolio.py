@@ -48,7 +48,6 @@ STRATEGIES: dict[str, Strategy] = {
     "maxsat": maxsat,
     "mend": mend,
 }
-_CLUSTER = -1  # the cluster's number among the workers
 
 
 def find_solutions(model: Model, settings: Settings, watch: Watch, wanted: int | None = 1) -> Outcome:
@@ -156,7 +155,7 @@ def _search(schedule: Schedule, watch: Watch, describe: Callable[[Outcome], str]
                 *team.steps(),
                 *(cluster.collect(schedule.frontier) if cluster else ()),
             ]:
-                schedule.record(_CLUSTER if worker is None else worker, turn, step)
+                schedule.record(worker, turn, step)
                 text = describe(schedule.outcome)
             if checkpoint:
                 checkpoint.note()
@@ -179,7 +178,7 @@ class _Team:
         self._together = time.monotonic() + (tuning.ALONE_SECONDS if job.wanted or job.small else 0)
         self.busy = False
 
-    def steps(self) -> list[tuple[int | None, Turn, list[Event]]]:
+    def steps(self) -> list[tuple[int, Turn, list[Event]]]:
         """Gives each idle worker a turn, and returns the steps that come within a moment."""
         job = self._schedule.job
         cores = job.settings.cores if time.monotonic() >= self._together else 1
@@ -193,7 +192,7 @@ class _Team:
                     self._workers[index] = self._crew.start(partial(take_turn, job, index, turn))
                 self._turns[self._workers[index]] = index, turn
         self.busy = bool(self._turns)
-        steps: list[tuple[int | None, Turn, list[Event]]] = []
+        steps: list[tuple[int, Turn, list[Event]]] = []
         for worker, ended, step in self._crew.poll():
             if ended:
                 del self._turns[worker]
