@@ -22,15 +22,16 @@ from xwsat.tasks.design.drafter import LEARNT, Drafter
 from xwsat.tasks.design.filling import dead_slots, try_fill
 
 NO_FILL = 2 * MAX_SIDE**2  # more blocks or bars than any grid has
-EFFORT = 1.0  # for the first pattern of 15x15 cells; it grows with the area
-GROWTH = 0.15  # and by this share with each setback
+# For the first pattern of 15x15 cells; it grows with the area. Any less, and the search would never dive.
+EFFORT = 2.0
+GROWTH = 0.15  # of that effort, with each setback
 PATIENCE = 2  # the setbacks that it takes to give up a tier of preferences
 REFUTATION = 0.25  # of a setback: it is cheaper than a time-out, and teaches something
 STEPS_PER_CELL = 0.3  # in a round of easing
 EASING_ROUNDS = 6
-STALLED = 0.95  # a round that leaves more of the strain than this is the last
+STALLED = 0.93  # a round that leaves more of the strain than this is the last
 # Of a cell's mean strain, which is 1 where an area can expect just one fill.
-EASY = 0.45
+EASY = 0.5
 HOPELESS = 2.0
 
 

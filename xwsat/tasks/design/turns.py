@@ -7,7 +7,7 @@ from xwsat.settings import Settings
 from xwsat.tasks.design.commission import Commission
 from xwsat.tasks.design.designer import Designer, Step
 
-TURN = 5.0  # effort, for a 15x15: about three patterns
+TURN = 5.0  # effort, for a 15x15: about two patterns
 
 
 class Report(NamedTuple):
