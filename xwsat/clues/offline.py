@@ -1,12 +1,11 @@
-"""Clues that need no service: WordNet's definitions, and a file of clues for the words that it lacks."""
+"""Clues that need no service: the bank's, and then WordNet's definitions."""
 
 import math
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cache
 
-from xwsat import files
+from xwsat.clues.bank import banked
 from xwsat.clues.inflection import Form, conjugate, readings
 from xwsat.clues.leaks import gives_away
 from xwsat.clues.wordnet import Sense, phrases_with, senses
@@ -33,13 +32,6 @@ _DEMEANING = re.compile(
     r"|^kind of (woman|girl|(\w+ )?[A-Z]\w+an)$"
     r"|\b(Eskimos?|oriental|gay|crippled?|savages|primitive (people|tribe)s?|the race of)\b"
 )
-
-
-@cache
-def _written() -> dict[str, list[str]]:
-    lines = files.shipped("short-clues.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {word: clues for word, *clues in rows}
 
 
 def _is_symbol(sense: Sense) -> bool:
@@ -93,9 +85,9 @@ def _inflected_senses(word: str) -> Iterator[tuple[Sense, Form]]:
             yield from ((sense, form) for sense in senses(base, part))
 
 
-def _best(word: str, rated: list[tuple[float, str]], limit: int) -> list[str]:
+def _best(rated: list[tuple[float, str]], limit: int) -> list[str]:
     ranked = (text for _, text in sorted(rated, key=lambda each: -each[0]) if text)
-    return list(dict.fromkeys([*_written().get(word, ()), *ranked]))[:limit]
+    return list(dict.fromkeys(ranked))[:limit]
 
 
 def _clues(word: str, sense: Sense, form: Form | None) -> Iterator[tuple[float, str]]:
@@ -131,17 +123,26 @@ def _blanks(word: str) -> Iterator[tuple[float, str]]:
 def suggestions(word: str, limit: int = 8) -> list[str]:
     """Clues for a word, best first, without enumerations. None gives the word away, and there may be none."""
     word = fold(word) or ""
+    return list(dict.fromkeys([*_from_bank(word), *dictionary_clues(word, limit)]))[:limit]
+
+
+def _from_bank(word: str) -> tuple[str, ...]:
+    return found.clues if (found := banked(word)) else ()
+
+
+def dictionary_clues(word: str, limit: int = 8) -> list[str]:
+    """WordNet's part of the suggestions, for a folded word."""
     rated = [clue for sense in senses(word) for clue in _clues(word, sense, None)]
     # HARDLY is not "in a hard way", so an adverb borrows its adjective's senses only as a last resort.
     borrowed = [each for each in _inflected_senses(word) if each[1] != "adverb" or not rated]
     rated += (clue for sense, form in borrowed for clue in _clues(word, sense, form))
-    return _best(word, rated, limit) or _best(word, list(_blanks(word)) if word else [], limit)
+    return _best(rated, limit) or _best(list(_blanks(word)) if word else [], limit)
 
 
 def spelling(word: str) -> str:
-    """How WordNet writes a folded word, or its headword; as one word wherever it has that too."""
-    if word in _written():
-        return word
+    """How the bank or WordNet writes a folded word, or its headword; as one word wherever it has that too."""
+    if found := banked(word):
+        return found.spelling
     forms = [sense.spelling for sense in senses(word)]
     for base, part, _ in readings(word):
         for sense in senses(base, part):
@@ -158,4 +159,4 @@ def definitions(word: str, limit: int = 3) -> list[str]:
     """What a folded word or its headword most often means. Unlike a clue, a definition may hold the word."""
     rated = [(_merit(sense), sense.definition) for sense in senses(word)]
     rated += ((_merit(sense) - FOR_AN_INFLECTION, sense.definition) for sense, _ in _inflected_senses(word))
-    return _best(word, rated, limit)
+    return _best(rated, limit) or list(_from_bank(word)[:limit])
