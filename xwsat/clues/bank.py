@@ -1,6 +1,7 @@
 """The bank of short clues: data/clues has a file for each first letter, and a line for each answer."""
 
 from functools import cache
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from xwsat import files
@@ -22,3 +23,8 @@ def _page(letter: str) -> dict[str, Banked]:
 def banked(word: str) -> Banked | None:
     """What the bank has for a folded word."""
     return _page(word[0]).get(word) if "A" <= word[:1] <= "Z" else None
+
+
+def answers() -> list[str]:
+    """Each folded word that the bank has."""
+    return [word for letter in ascii_uppercase for word in _page(letter)]

@@ -14,6 +14,7 @@ from xwsat.clues.interviews import ClueWriting
 from xwsat.clues.leaks import clue_words
 from xwsat.clues.offline import dictionary_clues, spelling
 from xwsat.clues.service import Replies, Service, ServiceError, ask
+from xwsat.clues.wordplay import wordplay
 from xwsat.errors import InputError, warn
 from xwsat.puzzle.language import DEFAULT, code_of, folding, language_of
 from xwsat.puzzle.letters import enumeration, fold
@@ -21,7 +22,7 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.wordlist import WordList
 from xwsat.watch import Watch
 
-Origin = Literal["kept", "own", "service", "bank", "dictionary"]
+Origin = Literal["kept", "own", "service", "bank", "dictionary", "wordplay"]
 OwnClues = Mapping[str, str] | Iterable[tuple[str, str]]
 
 
@@ -83,10 +84,10 @@ def write_clues(
 ) -> Clued:
     """The puzzle with a clue for each entry that had none and can be given one.
 
-    The first choice is from `own`, which pairs answers with clues; then come the service, the bank and the
-    dictionary. The last two are for English, which with no `language` is judged by the entries. `words` tells
-    where the spaces in a phrase go. With `fallback`, an entry for which the service writes no usable clue
-    gets a built-in one; an entry that the service never reached does not, so that it is asked for next time.
+    The first choice is from `own`, which pairs answers with clues; then come the service, the bank, the
+    dictionary and wordplay. The last three are for English, which with no `language` the entries must show.
+    `words` tells where the spaces in a phrase go. With `fallback`, an entry for which the service writes no
+    usable clue gets a built-in one; one that the service never reached does not, so that it is asked again.
     """
     grid = values.instance(puzzle, "writing clues", Puzzle).grid
     keep = "" if words is None else values.instance(words, "words", WordList).spellings.keep_letters
@@ -113,7 +114,7 @@ def write_clues(
         sheet.take("service", {at: [_Offer(replies.found[written[w]], lengths[w])] for at, w in answered})
     if sheet.wanted and replies.finished and (fallback or not service):
         if english:
-            _take_built_in(sheet, lengths)
+            _take_built_in(sheet, written, lengths)
         else:
             unless = " (if it is, give --language en)" * (language is None and language_of(keep) == DEFAULT)
             warn(f"the built-in clues are English, and this grid is not{unless}; add your own with --from")
@@ -144,7 +145,7 @@ def _take_own(sheet: _Sheet, own: OwnClues, lengths: dict[str, str], keep: str) 
         warn(f"another entry has the same clue, so yours is not used for: {', '.join(passed)}")
 
 
-def _take_built_in(sheet: _Sheet, lengths: dict[str, str]) -> None:
+def _take_built_in(sheet: _Sheet, written: dict[str, str], lengths: dict[str, str]) -> None:
     answers = set(sheet.entries.values())
     # The grid picks among an answer's clues, so that a run repeats but two puzzles differ.
     salt = zlib.crc32(" ".join(sheet.entries.values()).encode())
@@ -164,6 +165,13 @@ def _take_built_in(sheet: _Sheet, lengths: dict[str, str]) -> None:
     sheet.take(
         "dictionary",
         {at: [_Offer(clue, lengths[w]) for clue in dictionary_clues(w)] for at, w in sheet.wanted.items()},
+    )
+    sheet.take(
+        "wordplay",
+        {
+            at: [_Offer(clue, lengths[w]) for clue in wordplay(w, written[w])]
+            for at, w in sheet.wanted.items()
+        },
     )
 
 

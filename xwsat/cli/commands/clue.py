@@ -28,6 +28,7 @@ _ORIGINS: dict[Origin, str] = {
     "service": "from the service",
     "bank": "from the bank",
     "dictionary": "from the dictionary",
+    "wordplay": "by wordplay",
 }
 
 
@@ -108,8 +109,15 @@ def _print(clued: Clued, fill: Fill, as_json: bool) -> None:
             )
     origins = ", ".join(f"{counts[origin]} {text}" for origin, text in _ORIGINS.items() if counts[origin])
     note(f"{len(clued.origins)} of {len(fill.entries)} entries have a clue" + (origins and f": {origins}"))
+    if played := [
+        f"{each.slot.id} {each.word}"
+        for each in fill.entries
+        if clued.origins.get(each.slot.id) == "wordplay"
+    ]:
+        note(f"no definition is known, so the clue is to the letters, for: {', '.join(played)}")
     if missing := [
         f"{each.slot.id} {each.word}" for each in fill.entries if each.slot.id not in clued.origins
     ]:
         note(f"no clue for: {', '.join(missing)}")
+    if played or missing:
         note("Add your own with --from FILE: an answer, a semicolon and its clue on each line.")

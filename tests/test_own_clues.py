@@ -1,0 +1,104 @@
+import json
+
+import pytest
+
+from xwsat.clues.own import read_clues
+from xwsat.clues.wordplay import wordplay
+from xwsat.clues.writer import write_clues
+from xwsat.errors import InputError, InputWarning
+from xwsat.formats import write_puzzle
+from xwsat.formats.clue_table import parse_clue_table
+from xwsat.formats.grid_text import parse_grid
+from xwsat.puzzle.puzzle import Puzzle
+
+PAIRS = [("CAT", "Pet, often"), ("AHA", '"Eureka!"'), ("ICE CREAM", '"Rocky Road" is one')]
+
+
+def stacked(*words, **details):
+    width = max(map(len, words))
+    return Puzzle(parse_grid(f"\n{'#' * width}\n".join(word.ljust(width, "#") for word in words)), **details)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "".join(f"{a}{mark}{clue}\r\n" for a, clue in PAIRS)
+            for mark in ("\t", ";", ",", " | ", ": ", " - ")
+        ),
+        "".join(f"!{answer};50;{clue}\n\n" for answer, clue in PAIRS),
+        "".join(f"  {at}A  {answer:9}  {clue}\n" for at, (answer, clue) in enumerate(PAIRS, 8)),
+        "answer,clue\n" + "".join(f"{answer},{clue}\n" for answer, clue in PAIRS) + "DOG,\n",
+        'Mine,,\n,,\nClue,Year,Answer\n"Pet,\noften",1,CAT\n"""Eureka!""",2,AHA\n'
+        '"""Rocky Road"" is one",3,ICE CREAM',
+    ],
+)
+def test_a_table_reads_the_same_however_it_is_written(text):
+    assert parse_clue_table(text, "t") == PAIRS
+
+
+def test_what_a_table_leaves_in_doubt_is_said():
+    with pytest.warns(InputWarning, match="column 2 is read as the answers"):
+        assert parse_clue_table("".join(f"{clue}\t{answer}\n" for answer, clue in PAIRS), "t") == PAIRS
+    with pytest.warns(InputWarning, match="line 2 'R2D2'"):
+        assert parse_clue_table("CAT;Pet\nR2D2;Droid\n", "t") == [("CAT", "Pet")]
+    with pytest.raises(InputError, match="t:2: more cells"):
+        parse_clue_table("clue,answer\nPet, often,CAT\n", "t")
+    with pytest.raises(InputError, match="holds no clues"):
+        parse_clue_table("cat\ndog\n", "t")
+
+
+def test_a_folder_gives_its_tables_and_puzzles_but_no_cross_reference(tmp_path):
+    (tmp_path / "old").mkdir()
+    clues = {"1A": "*Mouser (3)", "2A": "See 1-Across", "3A": "3D shape"}
+    write_puzzle(stacked("CAT", "DOG", "ORB", clues=clues), tmp_path / "old" / "a.ipuz")
+    (tmp_path / "b.tsv").write_text("cat\tTabby\n")
+    (tmp_path / "c.puz").write_text("broken")
+    with pytest.warns(InputWarning, match="skipped .*c.puz"):
+        assert read_clues([tmp_path]) == [("cat", "Tabby"), ("CAT", "Mouser (3)"), ("ORB", "3D shape")]
+
+
+def test_own_clues_come_first_and_each_origin_is_counted(run, tmp_path):
+    words = ("PIECEOFCAKE", "ETNA", "ZYGOTE", "OWLSHED", "CAT")
+    write_puzzle(stacked(*words, clues={"5A": "Mine"}), tmp_path / "in.ipuz")
+    (tmp_path / "theme.txt").write_text("answer;clue\n!piece of cake;Easy task\ncat;Not used\n")
+    result = run("clue", "in.ipuz", "--from", "theme.txt", "--json")
+    printed = json.loads(result.stdout)
+    assert [entry["origin"] for entry in printed["entries"]] == [
+        "own",
+        "bank",
+        "dictionary",
+        "wordplay",
+        "kept",
+    ]
+    assert printed["entries"][0]["clue"] == "Easy task (5,2,4)"
+    assert (printed["origins"]["bank"], printed["origins"]["service"]) == (1, 0)
+    assert "1 kept, 1 of your own, 1 from the bank, 1 from the dictionary, 1 by wordplay" in result.stderr
+
+
+def test_no_two_entries_share_a_clue():
+    puzzle = stacked("ARIAS", "CAT", "DOG", "ABASE", "ABASE", clues={"2A": "opera SOLOS! (3)"})
+    with pytest.warns(InputWarning, match="yours is not used for: 3A DOG"):
+        clued = write_clues(puzzle, own={"dog": "Opera solos"}, enumerations=False)
+    assert list(map(clued.origins.get, ("1A", "3A", "4A", "5A"))) == [
+        "dictionary",
+        "bank",
+        "bank",
+        "dictionary",
+    ]
+    assert len(set(clued.puzzle.clues.values())) == 5
+
+
+def test_a_grid_in_another_language_gets_only_its_own_clues():
+    french = stacked("CHAT", "PAIN", "MAISON", "FROMAGE", "OISEAU", "CHEVAL")
+    with pytest.warns(InputWarning, match="--language en"):
+        assert write_clues(french, own={"chat": "Matou"}).puzzle.clues == {"1A": "Matou (4)"}
+    with pytest.warns(InputWarning, match="this grid is not"):
+        assert not write_clues(stacked("CHAT", "PAIN"), language="fr").origins
+    assert write_clues(french, language="en").origins["1A"] == "bank"
+
+
+def test_wordplay_is_to_the_letters():
+    assert wordplay("AAHHI", "AAH HI") == ["In 2 parts: Sound of relief + Casual greeting"]
+    assert "Anagram of ZOOM" in wordplay("OZMO", "OZMO")
+    assert wordplay("QXZYQ", "QXZYQ") == []
