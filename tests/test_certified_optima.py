@@ -15,7 +15,7 @@ from xwsat import Result, Settings, ThemeWord, check, parse_grid, prove
 from xwsat.oracle.backtracker import fills
 from xwsat.oracle.objectives import merit, value
 from xwsat.puzzle.objective import MEASURES, Objective
-from xwsat.tasks.prove.certificate import FILL, MANIFEST, PROOF
+from xwsat.tasks.prove.certificate import FILL, MANIFEST, NEAR, PROOF
 from xwsat.tasks.prove.derivations import DERIVATIONS, NUMBERS, Claim, derive
 
 WORDS = "CAT;60\nCOW;40\nWED;55\nTAD;70\nCUT;80\nTOD;52\nWAD;51\nCAW;90\nTOW;20\nWOW;65\nAÑO;50\n"
@@ -120,6 +120,16 @@ def test_a_worse_fill_or_a_false_one_is_rejected(out):
     (out / FILL).write_text("COW\nO#E\nWED\n")
     sign(out)
     assert "fill.txt is not a fill" in check(out).fault
+
+
+@pytest.mark.parametrize(
+    ("near", "fault"), [("....\n" * 4, "not of one size"), ("CAT\nO#A\nWOW\n", "claims 0")]
+)
+def test_another_grid_to_stay_near_is_rejected(run, tmp_path, near, fault):
+    assert run(*PROVE, "--near", "near.txt", files=FILES | {"near.txt": "CAT\nO#A\nWED\n"}).exit_code == 0
+    (tmp_path / "out" / NEAR).write_text(near)
+    sign(tmp_path / "out")
+    assert fault in check(tmp_path / "out").fault
 
 
 def test_a_best_fill_that_is_not_certified_in_time_is_still_given(run, tmp_path, monkeypatch):

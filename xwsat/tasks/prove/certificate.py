@@ -87,9 +87,10 @@ def _read_claim(folder: Path, derivation: int, by: str | None) -> Claim:
         raise InputError(f"{FILL} is not a fill: {faults[0]}")
     # As in the verifier, only the letters are the file's: the slots are the problem's own.
     filled = problem.frame.filled({at: filled[at].letters or NO_LETTER for at in problem.region})
-    return Claim(
-        problem, derivation, (Objective(by, _read_grid(folder, NEAR) if by == "near" else None), filled)
-    )
+    near = _read_grid(folder, NEAR) if by == "near" else None
+    if near and (near.height, near.width) != (filled.height, filled.width):
+        raise InputError(f"{NEAR} and {FILL} are not of one size")
+    return Claim(problem, derivation, (Objective(by, near), filled))
 
 
 def _grids(claim: Claim) -> dict[str, Grid]:
