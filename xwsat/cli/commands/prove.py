@@ -1,6 +1,8 @@
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 
 import click
 
@@ -10,8 +12,9 @@ from xwsat.cli.objectives import Goal, objective_options
 from xwsat.cli.output import EXIT_CODES, Output, json_option, note, print_fill, print_json, result_json
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import settings_options, watch_option
-from xwsat.search.settings import Settings
-from xwsat.tasks.prove import Proof, prove
+from xwsat.settings import Settings
+from xwsat.tasks.prove import TOO_LATE, Proof, prove
+from xwsat.tasks.result import Result
 from xwsat.watch import Watch
 
 
@@ -31,16 +34,16 @@ def command(inputs: Inputs, folder: str, goal: Goal, settings: Settings, watch: 
     finishing: AbstractContextManager[None] = nullcontext()
     if goal:
         aim, run = goal.objective(inputs), Anytime(watch)
-        with run.searching():
-            proof = prove(
-                problem,
-                folder,
-                settings,
-                run.watch,
-                by=aim.by,
-                near=aim.near,
-                on_fill=lambda better: run.improved(figures(problem, aim.by, better)),
+        proofs: list[Proof] = []
+
+        def task(on_fill: Callable[[Result], None]) -> Result:
+            proofs.append(
+                prove(problem, folder, settings, run.watch, by=aim.by, near=aim.near, on_fill=on_fill)
             )
+            return proofs[0].result
+
+        result = run.search(task, partial(figures, problem, aim.by))
+        proof = proofs[0] if proofs else Proof(result, why_none=TOO_LATE)
         if proof.result.fill:
             note(f"{figures(problem, aim.by, proof.result)}: {verdict(proof.result)}")
         finishing = run.finishing(proof.result)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from xwsat import files, process
+from xwsat import files, process, values
 from xwsat.compiler import compile_problem
 from xwsat.encode.dimacs import write_dimacs
 from xwsat.errors import InputError, SolverError
@@ -16,9 +16,10 @@ from xwsat.oracle.verifier import verify
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
+from xwsat.search.graph import is_lattice
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.solvers.session import Stats
 from xwsat.tasks.best import best_fill
 from xwsat.tasks.fill import fill
@@ -27,8 +28,11 @@ from xwsat.tasks.prove.derivations import DERIVATIONS, NUMBERS, Claim, derive, p
 from xwsat.tasks.prove.leaves import SOLVERS
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 from xwsat.tasks.prove.refutation import Refutation
-from xwsat.tasks.result import Result, timed, verified
+from xwsat.tasks.result import Result, arguments, timed, verified
 from xwsat.watch import Progress, Watch
+
+TOO_LATE = "time ran out before its proof was written"
+_PROOF = "proof"  # as the part of the search that decided
 
 
 @dataclass(frozen=True)
@@ -54,22 +58,22 @@ def prove(
     With `by` or `near`, as for `best_fill`, a problem that has fills gets a certificate of the best one.
     `settings.encoding` names the recipe of the CNF.
     """
-    settings, watch = settings or Settings(), watch or Watch()
+    settings, watch = arguments(settings, watch)
+    values.instance(problem, "problem", Problem)
+    on_fill = watch.found if on_fill is None else values.function(on_fill, "on_fill")
     aim = Objective("near", near) if near is not None else None if by is None else Objective(by)
     derivation = _derivation(problem, aim, settings)
     certificate.require_replaceable(path)
     if counted := _past_counting_limit(problem):
         why = f"its counting argument is over more than {MAX_KEYS} words"
-        return Proof(Result(status="unfillable", reason=counted), why_none=why)
+        return Proof(Result(status="unfillable", reason=counted, decided_by="presolve"), why_none=why)
     # The search that writes a proof has no shortlist, and could take for ever to meet a fill that exists.
     usual, first_half = replace(settings, encoding=None), watch.within(watch.remaining / 2)
     if aim:
         result = best_fill(problem, usual, first_half, by=aim.by, near=aim.near, on_fill=on_fill)
     else:
-        rules = problem.requirements  # any fill will do, so none is preferred
-        result = fill(
-            replace(problem, requirements=replace(rules, allow_dupes=not rules.no_dupes)), usual, first_half
-        )
+        any_fill = replace(problem.requirements, allow_dupes=not problem.requirements.no_dupes)
+        result = fill(replace(problem, requirements=any_fill), usual, first_half)
     if settings.encoding:  # as elsewhere, a named recipe gets the whole problem unless told otherwise
         settings = replace(settings, split=bool(settings.split))
     stats = dict(result.stats)
@@ -79,24 +83,22 @@ def prove(
             found = _attempt(claim, path, settings, watch)
         if found is None:
             known = result.fill or result.status == "unfillable"
-            why_none = "time ran out before its proof was written" if known else None
-            return Proof(replace(result, stats=stats), why_none=why_none)
+            return Proof(replace(result, stats=stats), why_none=TOO_LATE if known else None)
         if not isinstance(found, Grid):
-            proved = (
-                replace(result, bound=result.objective, optimal=True)
-                if claim.best
-                else replace(result, status="unfillable")
-            )
-            return Proof(
-                replace(proved, stats=stats | found), Path(path), encoding=DERIVATIONS[derivation].name
-            )
+            result = replace(result, decided_by=_PROOF, stats=stats | found)
+            if claim.best:
+                result = replace(result, bound=result.objective, optimal=True)
+            else:
+                result = replace(result, status="unfillable")
+            return Proof(result, Path(path), encoding=DERIVATIONS[derivation].name)
         if derivation == NUMBERS["lattice"] and verify(problem, found):  # the repeats that it allows matter
             derivation = NUMBERS["prefix"]
         else:
             result = _improved(claim, aim, result, found)
-            if aim and on_fill:
+            if aim:
                 on_fill(result)
-    return Proof(replace(result, stats=stats))
+    on_fill(result := replace(result, stats=stats))
+    return Proof(result)
 
 
 def _derivation(problem: Problem, aim: Objective | None, settings: Settings) -> int:
@@ -105,8 +107,8 @@ def _derivation(problem: Problem, aim: Objective | None, settings: Settings) -> 
     if settings.solver not in (None, *SOLVERS):
         raise InputError(f"{settings.solver} cannot write a certificate: choose from {', '.join(SOLVERS)}")
     if settings.encoding is None:
-        unchecked = 2 * len(problem.region) - sum(len(slot.cells) for slot in problem.grid.slots)
-        lattice = aim and aim.by == "theme" and 4 * unchecked > len(problem.region) and not settings.split
+        loose = is_lattice(slot.cells for slot in problem.grid.slots)
+        lattice = loose and aim and aim.by == "theme" and not settings.split
         return NUMBERS["lattice" if lattice else "words-eager"]
     if settings.encoding not in NUMBERS:
         raise InputError(
@@ -132,13 +134,18 @@ def _improved(claim: Claim, aim: Objective | None, before: Result, found: Grid) 
     """The result once a fill has shown the claim to be false."""
     problem, fills = claim.problem, (verified(claim.problem, found),)
     if aim is None:
-        return Result(status="filled", fills=fills)
+        return Result(status="filled", fills=fills, decided_by=_PROOF)
     if claim.best and merit(problem, aim, found) <= merit(problem, *claim.best):
         raise SolverError("the oracle finds a better fill no better, which is a fault in xwsat")
     # A bound on the total score holds only for as many weak entries.
     bound = None if aim.by == "score" else before.bound
     return Result(
-        status="filled", fills=fills, objective=value(problem, aim, found), bound=bound, optimal=False
+        status="filled",
+        fills=fills,
+        objective=value(problem, aim, found),
+        bound=bound,
+        optimal=False,
+        decided_by=_PROOF,
     )
 
 

@@ -16,12 +16,13 @@ from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.prove import certificate, checkers, parts
 from xwsat.tasks.prove.certificate import CNF, FILL, PROOF
 from xwsat.tasks.prove.crew import share_out
 from xwsat.tasks.prove.derivations import Claim, derive
 from xwsat.tasks.prove.parts import Part
+from xwsat.tasks.result import arguments
 from xwsat.watch import Progress, Watch
 
 _CLAUSES = "clauses.npz"
@@ -45,7 +46,8 @@ def check(
     path: files.PathLike, watch: Watch | None = None, *, checker: str = "auto", jobs: int | None = None
 ) -> Check:
     """Whether the folder proves that the problem stored in it has no fill, or none better than its own."""
-    watch, start, cores = watch or Watch(), time.perf_counter(), Settings(jobs=jobs).cores
+    settings, watch = arguments(Settings(jobs=jobs), watch)
+    start, cores = time.perf_counter(), settings.cores
     folder, found, pieces = Path(path).absolute(), Check(checkers.choose(checker)), list[Part]()
     if not folder.is_dir():
         raise InputError(f"{path}: no such folder")

@@ -9,7 +9,6 @@ everything. That holds wherever the cuts are, so a certificate has no say in the
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from math import isqrt
 from pathlib import Path
 from typing import TextIO
 
@@ -17,7 +16,6 @@ from xwsat.tasks.prove.steps import Clause, Kind, read_steps
 
 # Each part loads the CNF again, which takes a checker as long as 200 to 400 steps of a split tree.
 LEAST_LEMMAS = 400
-MOST_PARTS_PER_CORE = 8
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,8 @@ def lemmas_per_part(proof: Path, cores: int) -> int:
     with proof.open("rb") as file:
         lemmas = sum(not line.startswith(b"d") for line in file)
     most = max(1, lemmas // LEAST_LEMMAS)
-    parts = cores * min(isqrt(most // cores), MOST_PARTS_PER_CORE) or most
+    rounds = ((most // cores).bit_length() + 1) // 2  # one more for four times the lemmas
+    parts = cores * rounds or most
     return lemmas // parts + 1
 
 

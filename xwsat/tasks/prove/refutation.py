@@ -21,7 +21,7 @@ from xwsat.model.model import Domains, Model
 from xwsat.search.graph import Graph
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.prove.crew import share_out
 from xwsat.tasks.prove.derivations import propagates
 from xwsat.tasks.prove.leaves import Leaf, Step, WholeCnf
