@@ -153,7 +153,7 @@ ACE = "\x1b[92ms SATISFIABLE\x1b[0m\n\x1b[92m\nv\x1b[0m  <instantiation id='sol1
         (".xml", "Exception in thread main", InputError),
         (
             ".mzn",
-            'x0 = 9;\r\n----------\r\n{"x0" : 0, "x1" : 1, "x2" : 2, "x3" : 3}\n----------\n',
+            'x0 = 9;\r----------\r\n{"x0" : 0, "x1" : 1, "x2" : 2, "x3" : 3}\n----------\n',
             ["AB", "CD"],
         ),
         (".mzn", "=====UNKNOWN=====\n", "unknown"),

@@ -7,7 +7,7 @@ from xwsat.bench.suite import entrants_of, instances_of, read_suite
 from xwsat.formats.grid_text import parse_grid
 from xwsat.formats.problem import read_problem
 from xwsat.oracle.verifier import verify
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.count import count
 from xwsat.tasks.fill import fill
 

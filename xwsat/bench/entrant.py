@@ -14,7 +14,7 @@ from xwsat.bench.instance import GRID, PROBLEM, Instance
 from xwsat.bench.job import PYTHON, WORDS, Execution, Job, Limits, program_digest
 from xwsat.bench.record import VERDICTS, fits
 from xwsat.encode.recipe import KINDS, recipe_names
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.solvers.abilities import PYSAT, abilities, find_binary
 
 TASKS = ("fill", "count", "best")

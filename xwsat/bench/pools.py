@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from xwsat.bench.job import Execution, Job, Limits, execute
 from xwsat.errors import InputError, SolverError
 from xwsat.search.cluster import connect
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 
 
 class Pool(NamedTuple):

@@ -25,7 +25,7 @@ from xwsat.formats.word_list.sources import NAMES, first_edition
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 
 VERSION = 2
 MEASURES = ("score", "min", "scrabble", "theme")

@@ -19,7 +19,7 @@ from xwsat.cli.bundle import bundle
 from xwsat.cli.output import json_option, note, print_json
 from xwsat.cli.progress import clear_progress, open_watch
 from xwsat.errors import InputError
-from xwsat.search.settings import BACKENDS, MODES
+from xwsat.settings import BACKENDS, MODES
 
 Tables = list[dict[str, Any]]
 

@@ -35,6 +35,14 @@ class Disagreement(NamedTuple):
     problem: Problem  # as small as there was time to make it
 
 
+class _Doing(NamedTuple):
+    text: str
+
+
+class _Passed(NamedTuple):
+    fills: int  # that the oracle listed
+
+
 @dataclass
 class Crosscheck:
     problems: int = 0  # on which every recipe agreed with the oracle
@@ -74,36 +82,35 @@ def crosscheck(
             if isinstance(event, Disagreement):
                 report.disagreement = event
                 watch.report(f"{event.recipe} disagrees; shrunk to {len(event.problem.words):,} words")
-            elif isinstance(event, str):
-                watch.report(event, None if problem else report.problems / runs)
-            elif event is None:
+            elif isinstance(event, _Doing):
+                watch.report(event.text, None if problem else report.problems / runs)
+            elif isinstance(event, process.Finished):
                 report.finished = True
             else:
                 report.problems += 1
-                report.partial += event > most
+                report.partial += event.fills > most
     return report
 
 
 def _check(
     given: Problem | None, recipes: Sequence[Recipe], runs: int, seed: int, most: int
-) -> Iterator[Disagreement | str | int | None]:
-    """What is being done, the oracle's count for each problem that passes, and None at the end."""
+) -> Iterator[Disagreement | _Doing | _Passed | process.Finished]:
     random = Random(seed)
     problems: Iterable[Problem] = [given] if given else (random_problem(random) for _ in range(runs))
     sys.setrecursionlimit(sys.getrecursionlimit() + (len(given.region) if given else 0))
     for problem in problems:
-        yield "the oracle is searching"
+        yield _Doing("the oracle is searching")
         expected, compilation = _oracle(problem, most), compile_problem(problem)
         for recipe in recipes:
-            yield f"checking {recipe.name}"
+            yield _Doing(f"checking {recipe.name}")
             if fault := _fault(compilation, recipe, expected, most, seed):
                 yield Disagreement(recipe.name, fault, problem)
                 judge = partial(_judge, recipe, most, seed)
                 for smaller in shrinking(problem, judge):
                     yield Disagreement(recipe.name, judge(smaller), smaller)
                 return
-        yield len(expected)
-    yield None
+        yield _Passed(len(expected))
+    yield process.Finished()
 
 
 def _judge(recipe: Recipe, most: int, seed: int, problem: Problem) -> str:

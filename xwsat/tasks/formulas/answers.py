@@ -56,9 +56,13 @@ def _cpsat(output: bytes, header: Header, source: str) -> Claim:
     return Claim(satisfiable, lambda pair: values[pair[0]] == pair[1])
 
 
+def _text(output: bytes) -> str:
+    return "\n".join(output.decode("utf-8-sig", "replace").splitlines())
+
+
 def _minizinc(output: bytes, header: Header, source: str) -> Claim:
     """Solutions end in a line of hyphens, and the last is the best. They may be in `dzn` or `json` mode."""
-    text = output.decode("utf-8-sig", "replace")
+    text = _text(output)
     *solutions, _ = re.split(r"(?m)^-{10}\s*$", text)
     endings = set(re.findall(r"(?m)^=====([A-Za-z]+)=====\s*$", text))
     if "ERROR" in endings:
@@ -76,7 +80,7 @@ def _minizinc(output: bytes, header: Header, source: str) -> Claim:
 
 def _xcsp3(output: bytes, header: Header, source: str) -> Claim:
     """The competitions' `s` line and `<instantiation>`, or that element alone. The last is the best."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", output.decode("utf-8-sig", "replace"))  # ACE prints in colour
+    text = re.sub(r"\x1b\[[\d;]*m", "", _text(output))  # ACE prints in colour
     verdicts = {each.strip() for each in re.findall(r"(?m)^s +(.*)", text)}
     if "UNSUPPORTED" in verdicts:
         raise SolverError(f"{source}: the solver does not support this instance")
