@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -100,6 +101,16 @@ def test_the_limit_ends_a_slow_compilation(run, monkeypatch, command):
     monkeypatch.setattr("xwsat.model.model.Model.add", stall)
     result = run(*command.split(), "w.txt", "--timeout", 0.2, files=FILES)
     assert (result.exit_code, result.stdout.startswith("unknown")) == (3, True)
+
+
+def test_a_ring_that_is_dropped_comes_again(run, monkeypatch):
+    def deaf(*_):
+        with suppress(deadline.OutOfTime):
+            stall()
+        stall()
+
+    monkeypatch.setattr("xwsat.cli.commands.count.count", deaf)
+    assert run("count", "g.txt", "w.txt", "--timeout", 0.2, files=FILES).exit_code == 3
 
 
 def test_the_limit_does_not_cut_a_result_short(run, monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ has a result to give, so that it never cuts short what a command prints and stor
 """
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,7 +45,8 @@ def enforce(watch: Watch) -> Watch:
     context = click.get_current_context()
 
     def ring(*_: object) -> None:
-        raise OutOfTime(context)
+        if not isinstance(sys.exception(), OutOfTime):  # else it is cleaning up after the last ring
+            raise OutOfTime(context)
 
     if threading.current_thread() is threading.main_thread():
         context.with_resource(handling(signal.SIGALRM, ring))
@@ -54,7 +56,8 @@ def enforce(watch: Watch) -> Watch:
 
 
 def set_alarm(seconds: float) -> None:
-    signal.setitimer(signal.ITIMER_REAL, min(seconds + GRACE_SECONDS, _LONGEST_SECONDS))
+    """It rings until it is lifted, since Python drops an exception in a finaliser or in a hook of `fork`."""
+    signal.setitimer(signal.ITIMER_REAL, min(seconds + GRACE_SECONDS, _LONGEST_SECONDS), GRACE_SECONDS)
 
 
 def lift_alarm() -> None:
