@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-import xwsat
+import xwsat.tasks.theme
 from tests.test_best import loose_words
 from xwsat import process
 from xwsat.cli import deadline
@@ -129,6 +129,20 @@ def test_a_task_that_has_seen_the_limit_may_finish(run, monkeypatch):
     monkeypatch.setattr(deadline, "GRACE_SECONDS", 0.3)
     monkeypatch.setattr("xwsat.cli.commands.count.count", count)
     assert "at least 7" in run("count", "g.txt", "w.txt", "--timeout", 0, files=FILES).stdout
+
+
+def test_the_limit_between_two_grids_keeps_the_best_fill(run, monkeypatch):
+    first = xwsat.tasks.theme.finder_for
+
+    def once(*args):
+        monkeypatch.setattr(xwsat.tasks.theme, "finder_for", lambda *_: deadline.set_alarm(0) or stall())
+        return first(*args)
+
+    monkeypatch.setattr(xwsat.tasks.theme, "finder_for", once)
+    files = FILES | {"h.txt": FILES["g.txt"], "t.txt": "CAT\nZOO"}
+    result = run("theme", "t.txt", "w.txt", "--grid", "g.txt", "--grid", "h.txt", "--json", files=files)
+    printed = json.loads(result.stdout)
+    assert (result.exit_code, printed["theme"], printed["optimal"]) == (0, ["CAT"], False)
 
 
 def terminate(running):

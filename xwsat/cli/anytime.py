@@ -28,11 +28,12 @@ HINT_SECONDS = 2.0
 class Anytime:
     """While `searching`, its `watch` also ends at Ctrl-C, at SIGTERM, and when a worker is lost."""
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: Watch, *, until_proof: bool = True) -> None:
         self._ending: BaseException | None = None  # how the command is to end, once it has given its best
         self._searching = False
         self._outer, self._start = watch, time.monotonic()
-        self._hint_due = self._start + HINT_SECONDS if watch.remaining == math.inf else math.inf
+        endless = until_proof and watch.remaining == math.inf
+        self._hint_due = self._start + HINT_SECONDS if endless else math.inf
         self.watch = Watch(watch.remaining, self._progress, self._over)
 
     @contextmanager

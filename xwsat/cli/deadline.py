@@ -71,8 +71,3 @@ def handling(number: signal.Signals, handler: Any) -> Iterator[None]:
         yield
     finally:
         signal.signal(number, before)
-
-
-@contextmanager
-def on_time() -> Iterator[None]:
-    yield

@@ -61,12 +61,12 @@ class _Line:
 
 def open_watch(timeout: float | None) -> Watch:
     """The running command's watch."""
-    if not sys.stderr.isatty():
-        return HeededWatch(timeout)
-    context = click.get_current_context()
-    line = context.meta[_LINE] = _Line()
-    context.call_on_close(line.close)
-    return HeededWatch(timeout, line.show)
+    line = None
+    if sys.stderr.isatty():
+        context = click.get_current_context()
+        line = context.meta[_LINE] = _Line()
+        context.call_on_close(line.close)
+    return HeededWatch(timeout, line.show if line else None, on_fill=lambda _: lift_alarm())
 
 
 def clear_progress() -> None:

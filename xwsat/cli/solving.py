@@ -6,7 +6,7 @@ from xwsat.cli.bundle import bundle
 from xwsat.cli.deadline import enforce
 from xwsat.cli.output import note
 from xwsat.cli.progress import open_watch
-from xwsat.search.settings import BACKENDS, MODES, Settings
+from xwsat.settings import BACKENDS, MODES, Settings
 
 _SETTINGS = (
     Option(["--backend"], type=Choice(BACKENDS), default="auto", help="Which kind of solver searches."),
