@@ -1,7 +1,10 @@
 import json
+import signal
+from itertools import product
 
 import numpy as np
 import onnxruntime  # noqa: F401  (forked workers inherit it)
+import puz
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,8 +12,11 @@ from hypothesis import strategies as st
 from tests.llm import completion, service  # noqa: F401
 from xwsat.clues import evidence
 from xwsat.clues.answer import STEPS, answer
+from xwsat.clues.bank import Banked
+from xwsat.clues.beliefs import UNLISTED_SHARES, _letter_pairs, propagate
 from xwsat.clues.embedding import Embedder
 from xwsat.clues.similarity import Query, Similarity, similarities
+from xwsat.compiler import compile_problem
 from xwsat.formats import read_puzzle, write_puzzle
 from xwsat.formats.grid_text import parse_grid
 from xwsat.formats.word_list import read_words
@@ -19,7 +25,8 @@ from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.search.portfolio import maximise
+from xwsat.settings import Settings
 from xwsat.watch import Watch
 
 # ruff: noqa: F811  (the fixture is imported, and then named as an argument)
@@ -109,7 +116,7 @@ def test_entries_that_no_clue_settles_are_marked(solve):
     rows, clues = ["CAT", "###", "COW"], {"1A": "Feline", "2A": "Gibberish"}
     printed = json.loads(solve("--json", rows=rows, clues=clues).stdout)
     assert printed["unsure"] == ["2A"]
-    assert printed["entries"][0]["confidence"] > 0.9 > 0.2 > printed["entries"][1]["confidence"]
+    assert printed["entries"][0]["confidence"] > 0.8 > 0.2 > printed["entries"][1]["confidence"]
     assert "? Gibberish" in solve(rows=rows, clues=clues).stdout
 
 
@@ -165,6 +172,14 @@ def test_a_short_word_is_also_known_by_its_definition(model):
     assert found.definition.round(2).tolist() == [1, 0]
 
 
+def test_a_word_is_also_known_by_its_banked_clues(model, monkeypatch):
+    bank = {"TOMCAT": Banked("TOMCAT", ("Corn", "Feline"))}
+    monkeypatch.setattr("xwsat.clues.similarity.banked", bank.get)
+    words = WordList.of(["pickle", "tomcat"])
+    found = similarities({"1A": Query("Feline", 6)}, words, model, 1, Watch())["1A"]
+    assert found.definition.round(2).tolist() == [0, 1]
+
+
 def test_an_enumeration_counts_for_a_word_and_standing_in_the_clue_against_it(tmp_path):
     (tmp_path / "words.txt").write_text("ice cap\nicicle\npolars")
     words, level = read_words([tmp_path / "words.txt"]), Similarity(np.zeros(3), np.zeros(3))
@@ -182,10 +197,97 @@ def test_the_answer_is_the_heaviest_of_the_oracles_fills(model, texts):
     words = problem.words
     similar = similarities({name: Query(clue, 3) for name, clue in clues.items()}, words, model, 1, Watch())
     weights = {name: evidence.clue_weights(words, 3, clues[name], similar[name], []) for name in clues}
+    compilation = compile_problem(problem)
+    beliefs = propagate(compilation, weights, Watch())
 
     def weight(grid):
-        return sum(round(weights[slot.id][words.find(grid.typed(slot))] * STEPS) for slot in grid.slots)
+        worths = (beliefs.worth(each)[words.find(grid.typed(each.slot))] for each in compilation.slots)
+        return sum(round(worth * STEPS) for worth in worths)
 
     result = answer(problem, clues, Settings(jobs=1), embeddings=model).result
     assert result.optimal
     assert weight(result.fill.grid) == max(map(weight, fills(problem)))
+
+
+def test_beliefs_are_exact_where_the_slots_make_no_loop(monkeypatch):
+    """Against a sum over every way to letter a corner, whose slots each take a word or any string."""
+    monkeypatch.setattr("xwsat.clues.beliefs.DAMPING", 0)
+    words = WordList.of(["AB", "BB", "CA", "ABC", "CCA"])
+    compilation = compile_problem(Problem(parse_grid("...\n.##"), words))
+    weights = {"1A": np.array([1.0, 0]), "1D": np.array([0, 2.0, 1])}
+    pairs = _letter_pairs(compilation)
+
+    def chance(name, text):
+        def chain(letters):
+            codes = [-1, *map(words.alphabet.index, letters), -1]
+            return pairs[codes[:-1], codes[1:]].prod()
+
+        odds, share = np.exp(weights[name]), UNLISTED_SHARES[0]
+        listed = odds[words.find(text)] / odds.sum() if text in words else 0
+        every = sum(map(chain, product(words.alphabet, repeat=len(text))))
+        return (1 - share) * listed + share * chain(text) / every
+
+    corner = np.zeros(len(words.alphabet))
+    for a, b, c, d in product(words.alphabet, repeat=4):
+        corner[words.alphabet.index(a)] += chance("1A", a + b + c) * chance("1D", a + d)
+    found = propagate(compilation, weights, Watch()).letters[compilation.letters[0, 0][0]]
+    assert np.allclose(found, corner / corner.sum())
+
+
+WITHOUT_TED = WORDS.replace("ted\n", "")
+
+
+def test_an_unlisted_entry_is_guessed_from_its_crossings_and_marked(solve):
+    assert "--unlisted" in solve("--ban", "cow", "--ban", "bow", words=WITHOUT_TED).stderr
+    result = solve("--unlisted", "--json", "-o", "out.ipuz", "--title", "Tried", words=WITHOUT_TED)
+    printed, written = json.loads(result.stdout), read_puzzle("out.ipuz")
+    assert (printed["status"], printed["grid"], printed["unlisted"]) == ("guessed", SOLUTION, ["3D"])
+    assert (result.exit_code, result.stderr, written.title) == (0, "", "Tried")
+    assert "no verified fill. In no word list: 3D." in written.notes
+    text = solve("--unlisted", words=WITHOUT_TED).stdout
+    assert "3D  ted unlisted Teddy" in text and "no verified fill" in text
+
+
+def test_a_guess_that_the_verifier_passes_is_a_fill(solve):
+    printed = json.loads(solve("--unlisted", "--json").stdout)
+    assert (printed["status"], printed["grid"], "unlisted" in printed) == ("filled", SOLUTION, False)
+
+
+def test_a_guess_keeps_what_is_known_and_names_the_rules_that_it_breaks(solve):
+    known = ("--set", "1A=BET", "--pattern", "5A=*[AB]")
+    printed = json.loads(solve("--unlisted", "--json", *known).stdout)
+    assert printed["grid"][0] == "BET" and printed["grid"][2][2] in "AB"
+    assert "5A" in printed["unlisted"] and "1A" not in printed["unlisted"]
+    result = solve("--unlisted", "--json", "--ban", "ted")
+    assert (json.loads(result.stdout)["status"], "TED" in result.stderr) == ("guessed", True)
+
+
+def test_a_slot_with_no_word_of_its_length_is_guessed(solve):
+    result = solve(
+        "--unlisted", "--json", rows=["CATS", "O###", "W###"], clues={"1A": "Pets", "1D": "Bovine"}
+    )
+    printed = json.loads(result.stdout)
+    assert ([row[0] for row in printed["grid"]], printed["unlisted"]) == (list("COW"), ["1A"])
+
+
+def test_sigterm_keeps_the_best_fill(solve, monkeypatch):
+    def terminated(model, settings, watch, improved):
+        outcome = maximise(model, settings, watch, improved)
+        signal.raise_signal(signal.SIGTERM)
+        assert watch.expired
+        return outcome
+
+    monkeypatch.setattr("xwsat.clues.answer.maximise", terminated)
+    result = solve("-o", "out.ipuz")
+    assert (result.exit_code, result.stdout.split()[:3]) == (143, SOLUTION)
+    assert read_puzzle("out.ipuz") == read_puzzle("in.ipuz")
+
+
+def test_a_locked_puzzle_is_scored_with_its_key(solve, run, model):
+    solve()
+    write_puzzle(read_puzzle("in.ipuz"), "in.puz")
+    locked = puz.read("in.puz")
+    locked.lock_solution(1234)
+    locked.save("in.puz")
+    result = run("answer", "in.puz", "words.txt", "--embeddings", model, "--unlisted", "--key", 1234)
+    assert "9 of 9 letters" in result.stdout

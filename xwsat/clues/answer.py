@@ -8,19 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 from xwsat.clues import evidence
+from xwsat.clues.beliefs import Beliefs, propagate
 from xwsat.clues.enumeration import without_enumeration
 from xwsat.clues.interviews import Guessing
 from xwsat.clues.service import Service, ask
 from xwsat.clues.similarity import Query, similarities
 from xwsat.compiler import compile_problem
+from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError, warn
-from xwsat.model.constraints import Floats, Literal, Origin, Solution, Term
+from xwsat.model.constraints import Floats, Literal, Origin, Term
 from xwsat.model.model import Model
+from xwsat.oracle.verifier import verify
+from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.wordlist import DEFAULT_SCORE
 from xwsat.search.portfolio import Outcome, maximise
-from xwsat.search.settings import Settings
-from xwsat.tasks.result import Result, timed, verified
+from xwsat.settings import Settings
+from xwsat.tasks.result import Result, arguments, status_of, timed, verified
 from xwsat.watch import Watch
 
 UNSURE_BELOW = 0.5
@@ -32,6 +37,13 @@ STEPS = 4  # of the objective, to each e-fold of weight: finer steps slow the so
 class Answer:
     result: Result
     confidence: dict[str, float] = field(default_factory=dict)  # by slot id, from 0 to 1
+    guess: Fill | None = None  # likely letters that are no fill, so `result` has none, and is "unknown"
+
+    @property
+    def unlisted(self) -> list[str]:
+        """The ids of the guess's entries that are in no list, and were not typed in."""
+        entries = self.guess.entries if self.guess else ()
+        return [each.slot.id for each in entries if each.score is None and each.slot.id in self.confidence]
 
     @property
     def unsure(self) -> list[str]:
@@ -69,13 +81,16 @@ def answer(
     embeddings: str | None = None,
     threshold: float | None = None,
     patience: float = PATIENCE,
+    unlisted: bool = False,
 ) -> Answer:
     """The fill that best suits the clues, which are by slot id. Letters in the grid are taken as known.
 
     `embeddings` is a model's folder, for the hub's model. A word whose cosine with its clue is below
     `threshold` is not used there. The search ends `patience` seconds after its last improvement.
+
+    With `unlisted` there is no search: each cell takes its likeliest letter, whether or not words come of it.
     """
-    settings, watch, grid = settings or Settings(), watch or Watch(), problem.grid
+    (settings, watch), grid = arguments(settings, watch), problem.grid
     if grid.has_optional_cells or grid.overhang:
         raise InputError("clues belong to fixed slots, and this grid's slots are not fixed")
     queries = {
@@ -110,18 +125,45 @@ def answer(
                 related = np.maximum(*similar[name]) >= threshold
                 related[evidence.rows_of(words, length, guessed)] = True
                 model.require(Literal(row, np.flatnonzero(related)), Origin("threshold", name))
-        model.priors[row] = weights[name].astype(np.float32)
-        model.objective.append(Term(row, np.rint(weights[name] * STEPS).astype(np.int64)))
 
+    with timed(stats, "believe"):
+        beliefs = propagate(compilation, weights, watch)
+    if beliefs is None:
+        return Answer(Result(status="unknown", stats=stats))
+    if unlisted:
+        return _likeliest(compilation, beliefs, stats)
+    for slot in compilation.slots:
+        worth = beliefs.worth(slot)
+        model.priors[slot.table.row] = worth.astype(np.float32)
+        model.objective.append(Term(slot.table.row, np.rint(worth * STEPS).astype(np.int64)))
     with timed(stats, "search"):
-        solution, proved = _heaviest(model, settings, watch, patience)
+        best = _heaviest(model, settings, watch, patience)
+    solution, proved = best.solution, best.exhausted
     if solution is None:
         pruned = "" if threshold is None else " that pass --threshold"
         reason = f"no fill can be made of the listed words{pruned}" if proved else None
-        return Answer(Result(status="unfillable" if proved else "unknown", reason=reason, stats=stats))
+        status = status_of(False, proved)
+        return Answer(Result(status=status, reason=reason, decided_by=best.decided_by, stats=stats))
     fill = verified(problem, compilation.decode(solution))
-    result = Result(status="filled", fills=(fill,), optimal=proved, stats=stats)
-    return Answer(result, evidence.confidence(compilation, weights, solution))
+    result = Result(status="filled", fills=(fill,), optimal=proved, decided_by=best.decided_by, stats=stats)
+    return Answer(result, {slot.slot.id: beliefs.confidence(slot, solution) for slot in compilation.slots})
+
+
+def _likeliest(compilation: Compilation, beliefs: Beliefs, stats: dict[str, float]) -> Answer:
+    """Each cell's likeliest letter. That is a fill only if the verifier passes it."""
+    problem, solution = compilation.problem, np.zeros(len(compilation.model.sizes), np.int64)
+    for variable, domain in enumerate(compilation.model.domains()):
+        shares = beliefs.letters.get(variable)
+        solution[variable] = domain[0 if shares is None else shares[domain].argmax()] if len(domain) else -1
+    attempt = Fill.of(compilation.decode(solution), problem.words)
+    sure = {slot.slot.id: beliefs.confidence(slot, solution) for slot in compilation.slots}
+    if not verify(problem, attempt.grid):
+        return Answer(Result(status="filled", fills=(attempt,), optimal=False, stats=stats), sure)
+    score = max(problem.requirements.min_score or 0, DEFAULT_SCORE)
+    made_up = {entry.word: score for entry in attempt.entries if entry.score is None}
+    for fault in verify(replace(problem, words=problem.words.with_words(made_up)), attempt.grid):
+        warn(f"in this guess, {fault}")
+    return Answer(Result(status="unknown", stats=stats), sure, attempt)
 
 
 def _guesses(
@@ -149,10 +191,7 @@ def _with_guesses(
     return replace(problem, words=problem.words.with_words(new)) if new else problem
 
 
-def _heaviest(
-    model: Model, settings: Settings, watch: Watch, patience: float
-) -> tuple[Solution | None, bool]:
-    """The best solution found, and whether the search was complete."""
+def _heaviest(model: Model, settings: Settings, watch: Watch, patience: float) -> Outcome:
     deadline = [float("inf")]
 
     def improved(_: Outcome) -> None:
@@ -161,5 +200,4 @@ def _heaviest(
     def over() -> bool:
         return watch.expired or time.monotonic() > deadline[0]
 
-    best = maximise(model, settings, Watch(None, lambda progress: watch.report(*progress), over), improved)
-    return best.solution, best.exhausted
+    return maximise(model, settings, Watch(None, lambda progress: watch.report(*progress), over), improved)

@@ -1,6 +1,6 @@
 """What a clue says of each word: the log of a weight, summed from several kinds of evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,18 +8,17 @@ from xwsat.clues.enumeration import parts, without_enumeration
 from xwsat.clues.inflection import readings, with_ending
 from xwsat.clues.leaks import clue_words
 from xwsat.clues.similarity import Similarity
-from xwsat.compiler.compilation import Compilation
-from xwsat.model.constraints import Floats, Solution
+from xwsat.model.constraints import Floats
 from xwsat.puzzle.wordlist import DEFAULT_SCORE, WordList
 
-# Set by judgement, and not fitted. tools/measure_answer.py measures a change.
-PER_WORD_COSINE = 8.0
-PER_DEFINITION_COSINE = 12.0
-PER_SCORE_POINT = 0.1
+# The first four are fitted to published clues, and the rest set by judgement: see docs/answer.md.
+PER_WORD_COSINE = 6.0
+PER_DEFINITION_COSINE = 16.0
+PER_SCORE_POINT = 0.04
+FOR_BEING_IN_THE_CLUE = -10.0  # such a word is very like the clue, and never its answer
 FOR_A_GUESS = 4.0  # the first; each later one gets GUESS_DECAY of the one before
 GUESS_DECAY = 0.75
 FOR_THE_ENUMERATION = 3.0
-FOR_BEING_IN_THE_CLUE = -6.0  # such a word is very like the clue, and never its answer
 UNLISTED_GUESS_SCORE = 20.0
 
 
@@ -60,32 +59,3 @@ def clue_weights(
 def rows_of(words: WordList, length: int, wanted: Sequence[str]) -> list[int]:
     rows = (words.find(word) for word in wanted if len(word) == length)
     return [row for row in rows if row is not None]
-
-
-def confidence(
-    compilation: Compilation, weights: Mapping[str, Floats], solution: Solution
-) -> dict[str, float]:
-    """For each open slot, its entry's share of the weight, given its own clue and those that cross it."""
-    size, domains = len(compilation.words.alphabet), compilation.model.domains()
-    shares: dict[str, Floats] = {}
-    letters: dict[int, dict[str, Floats]] = {}  # for a cell: what each of its slots expects there
-    for slot in compilation.slots:
-        name, table = slot.slot.id, slot.table
-        share: Floats = np.zeros(len(table.rows))
-        shares[name] = share
-        live = domains[table.row]
-        share[live] = np.exp(weights[name][live] - weights[name][live].max())
-        for variable, column in zip(table.scope, table.rows.T, strict=True):
-            share *= np.isin(column, domains[variable])
-        for variable, column in zip(table.scope, table.rows.T, strict=True):
-            letters.setdefault(variable, {})[name] = np.bincount(column, share, size) / share.sum()
-    sure = {}
-    for slot in compilation.slots:
-        name, table = slot.slot.id, slot.table
-        share = shares[name].copy()
-        for variable, column in zip(table.scope, table.rows.T, strict=True):
-            for other, expected in letters[variable].items():
-                if other != name:
-                    share *= expected[column]
-        sure[name] = float(share[solution[table.row]] / share.sum())
-    return sure

@@ -1,12 +1,13 @@
 """How near in meaning each word of a list is to a clue."""
 
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from xwsat import process
+from xwsat.clues.bank import banked
 from xwsat.clues.embedding import Embedder
 from xwsat.clues.offline import definitions
 from xwsat.clues.service import require_extra
@@ -27,7 +28,7 @@ class Similarity(NamedTuple):
     """Cosines, by row among the words of the query's length."""
 
     word: Floats
-    definition: Floats  # with the nearest of the word's definitions; with the word, if it has none
+    definition: Floats  # with the nearest of its banked clues and definitions; the word stands in for those
 
 
 def similarities(
@@ -55,14 +56,22 @@ def _measure(
         spellings = [words.spelling(word).lower() for word in listed]
         own = yield from _cosines(embedder, clues, spellings, f"words of {length} letters")
         nearest = own.copy()
-        if length <= DEFINED_UP_TO:
-            defined = [(row, text) for row, word in enumerate(listed) for text in definitions(word)]
-            rows, texts = np.array([row for row, _ in defined], np.intp), [text for _, text in defined]
-            each = yield from _cosines(embedder, clues, texts, f"definitions of words of {length} letters")
-            nearest[rows] = -1
-            np.maximum.at(nearest, rows, each)
+        defined = [(row, text) for row, word in enumerate(listed) for text in _definitions(word)]
+        nearest[[row for row, _ in defined]] = -1
+        defined += ((row, text) for row, word in enumerate(listed) for text in _banked_clues(word))
+        rows, texts = np.array([row for row, _ in defined], np.intp), [text for _, text in defined]
+        each = yield from _cosines(embedder, clues, texts, f"definitions of words of {length} letters")
+        np.maximum.at(nearest, rows, each)
         found |= {name: Similarity(own[:, at], nearest[:, at]) for at, name in enumerate(names)}
     yield found
+
+
+def _definitions(word: str) -> Sequence[str]:
+    return definitions(word) if len(word) <= DEFINED_UP_TO else ()
+
+
+def _banked_clues(word: str) -> Sequence[str]:
+    return found.clues if (found := banked(word)) else ()
 
 
 def _cosines(
