@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from xwsat.bench.entrant import Xwsat
 from xwsat.bench.instance import Instance
 from xwsat.bench.job import Execution, Limits
 from xwsat.bench.peers import Ingrid, Orca, Qxw
@@ -11,6 +12,7 @@ from xwsat.formats.grid_text import parse_grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
+from xwsat.settings import Settings
 
 WORDS = WordList.of({"cat": 49.6, "sow": 60, "two": 70, "tax": 5, "emu": 0, "ape": 50})
 WIDE = "CZZS\n.##.\n.##.\n"
@@ -37,6 +39,14 @@ def test_orca_gets_the_size_the_typed_entries_and_no_rule_of_its_own():
     assert given.files["words.dict"] == b"CAT;50\nSOW;60\nTWO;70\nCZZS;50\n"
     assert "-n 1 -j 1 --disallow-shared-substring 0" in " ".join(given.command)
     assert "-n 0" in " ".join(job(Orca, "count").command)
+
+
+def test_a_recipe_is_spared_dupes_unless_they_are_a_rule():
+    def spared(encoding, **rules):
+        given = Xwsat(Settings(encoding=encoding, jobs=1)).job(instance(**rules), "fill", 0, Limits())
+        return "--allow-dupes" in given.command
+
+    assert (spared("words"), spared("words", no_dupes=True), spared(None)) == (True, False, False)
 
 
 def test_qxw_gets_a_deck():

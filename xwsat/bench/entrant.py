@@ -88,7 +88,7 @@ class Xwsat(Entrant):
     """
 
     def __init__(self, settings: Settings, name: str | None = None, baseline: float | None = None) -> None:
-        self._baseline = baseline
+        self._baseline, self._recipe_alone = baseline, settings.encoding is not None
         self._files: dict[str, bytes] = {}
         self._binary = ""
         self.cores, self.seeded = settings.cores, settings.backend != "reference"
@@ -128,6 +128,9 @@ class Xwsat(Entrant):
     def job(self, instance: Instance, task: str, seed: int, limits: Limits) -> Job:
         inputs = [PROBLEM] if PROBLEM in instance.files else [GRID, WORDS]
         verb, options = "count" if task == "count" else "fill", [*self._options, f"--seed={seed}", "--json"]
+        # Avoiding dupes takes more solver calls. Where it is a rule, the flag would change the problem.
+        if self._recipe_alone and not instance.problem.requirements.no_dupes:
+            options.append("--allow-dupes")
         if self._baseline is not None:
             options.append(f"--min-score={max(self._baseline, instance.problem.requirements.min_score)}")
         elif task == "best":
