@@ -1,4 +1,7 @@
-"""Fixtures for tests in headless Chromium. Import `browser` and `page` into a test module to use them."""
+"""Fixtures for tests in a headless browser. Import `browser` and `page` into a test module to use them.
+
+The browser is Chromium, or with XWSAT_BROWSER=firefox a stock Firefox, driven through WebDriver BiDi.
+"""
 
 import os
 import shutil
@@ -12,6 +15,10 @@ FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
+# Playwright's profile turns off updates and telemetry. With these, Firefox looks up no name either.
+PREFERENCES = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
+FIREFOX = os.environ.get("XWSAT_BROWSER") == "firefox"
+chromium_only = pytest.mark.skipif(FIREFOX, reason="only Chromium can be told to compose text")
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +26,12 @@ def browser():
     """The browser that XWSAT_CHROMIUM names, or the one on PATH, or else Playwright's own."""
     path = os.environ.get("XWSAT_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        if FIREFOX:
+            launched = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=shutil.which("firefox"), firefox_user_prefs=PREFERENCES
+            )
+        else:
+            launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield launched
         launched.close()
 

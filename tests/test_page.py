@@ -1,10 +1,14 @@
+import random
+import re
+import subprocess
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import DESKTOP, PHONE, browser, page  # noqa: F401
+from tests.browser import DESKTOP, PHONE, browser, chromium_only, page  # noqa: F401
 from xwsat.formats.grid_text import parse_grid
+from xwsat.formats.library import library_grids
 from xwsat.formats.page import render
 from xwsat.puzzle.grid import VOID, Cell, Grid
 from xwsat.puzzle.puzzle import Puzzle
@@ -50,7 +54,7 @@ def test_it_is_played_to_the_end_by_keyboard_and_asks_for_nothing_else(page, pla
     assert letters(page) == "." * 9
     press(page, "c a t Tab a r e Enter w e x")
     expect(page.locator("#status")).to_contain_text("not all of it is right")
-    press(page, "d")
+    press(page, "Backspace d")
     expect(page.locator("#status")).to_have_text("Solved. Well done!")
     assert letters(page) == "CATAREWED"
     assert len(requests) == 1
@@ -161,6 +165,7 @@ def test_a_puzzle_without_a_solution_has_nothing_to_check(page, play):
     expect(page.locator("#status")).to_have_text("The grid is full.")
 
 
+@chromium_only
 @pytest.mark.parametrize("page", [PHONE], indirect=True)
 def test_it_is_played_on_a_phone(page, play):
     play()
@@ -189,3 +194,102 @@ def test_a_full_size_grid_fits_the_screen_and_stays_put(page, play):
     page.click("#clue")
     expect(page.locator("#clue")).to_contain_text("1 Down")
     assert page.locator("#grid").bounding_box() == box
+
+
+def spelt(*rows):
+    return Puzzle(Grid(tuple(tuple(Cell(letters=letter) for letter in row) for row in rows)))
+
+
+def clued(grid, words):
+    """With clues of about that many words, each of which ends in a mark of its own."""
+    chance, prose = random.Random(0), ("the", "Italian", "of", "volcano", "home", "say", "Partner")
+    filled = grid.with_letters({at: "A" for at, cell in grid.cells() if not cell.block})
+    clues = {
+        s.id: " ".join([*chance.choices(prose, k=chance.randint(1, 2 * words - 3)), f"={s.id}"])
+        for s in grid.slots
+    }
+    return Puzzle(filled, title="To print", author="A. Setter", clues=clues)
+
+
+def sunday():
+    """A 21x21 with about as many entries as a published one."""
+    rows = ("".join("#" if (c + 2 * r) % 7 == 5 else "." for c in range(21)) for r in range(21))
+    return parse_grid("\n".join(rows))
+
+
+def in_view(page, selector):
+    box, screen = page.locator(selector).bounding_box(), page.viewport_size
+    return all(0 <= box[at] <= screen[side] - box[side] for at, side in (("x", "width"), ("y", "height")))
+
+
+@pytest.mark.parametrize(
+    ("grid", "words", "paper", "sheets"),
+    [("15", 5, "A4", 1), ("15", 7, "Letter", 1), ("15", 22, "Letter", 2), ("21", 5, "A4", 2)],
+)
+def test_every_clue_is_printed_under_its_heading(page, play, grid, words, paper, sheets):
+    play(puzzle := clued(library_grids()["american-01"] if grid == "15" else sunday(), words))
+    text = subprocess.run(
+        ["pdftotext", "-", "-"], input=page.pdf(format=paper), capture_output=True, check=True
+    )
+    printed = text.stdout.decode().split("\f")[:-1]
+    assert len(printed) == sheets
+    assert sorted(re.findall(r"=(\d+[AD])", "".join(printed))) == sorted(puzzle.clues)
+    for sheet in printed:
+        assert all(name in sheet for name in ("Across", "Down") if re.search(rf"=\d+{name[0]}", sheet))
+
+
+@pytest.mark.parametrize("page", [DESKTOP, PHONE], indirect=True)
+def test_a_large_grid_is_legible_and_keeps_its_place_and_its_verdict_in_view(page, play):
+    play(clued(sunday(), 4))
+    assert page.locator(".number").first.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") >= 9
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    page.locator(".cell").nth(439).click()
+    press(page, "Space")
+    clue = page.text_content("#clue")
+    page.reload()
+    assert (cursor(page), page.text_content("#clue")) == (439, clue)
+    assert in_view(page, ".cursor")
+    choose(page, "Reveal", "puzzle")
+    expect(page.locator("#status")).to_contain_text("Finished")
+    assert in_view(page, "#status")
+
+
+def test_typing_reaches_the_lit_cell_wherever_the_last_click_was_and_stops_at_the_end(page, play):
+    play(Puzzle(parse_grid("CATS\n#A#O"), title="Mini"))
+    for selectors, key in [([".block"], "c"), (["h1"], "a"), (["#check summary"] * 2, "t")]:
+        for selector in selectors:
+            page.locator(selector).first.click()
+        press(page, key)
+    press(page, "s x y")
+    assert letters(page) == "CATS.."
+    press(page, "Backspace z")
+    assert letters(page) == "CATZ.."
+
+
+@chromium_only
+@pytest.mark.parametrize(
+    ("stages", "letter"), [(["ㅎ", "하", "한"], "한"), (["ˆ", "ê"], "E"), (["^", "ê"], "E")]
+)
+def test_a_composed_letter_takes_one_cell(page, play, stages, letter):
+    play(spelt(f"{letter}BC"))
+    press(page, "ArrowRight b Home")
+    session = page.context.new_cdp_session(page)
+    for text in stages:
+        session.send("Input.imeSetComposition", {"text": text, "selectionStart": 1, "selectionEnd": 1})
+    session.send("Input.insertText", {"text": stages[-1]})
+    assert (letters(page), cursor(page)) == (f"{letter}B.", 1)
+
+
+def test_letters_are_written_as_the_solution_has_them(page, play):
+    for solution, typed in [("İKI", "ikı"), ("FUẞ", "fuß"), ("FUSS", "fuß"), ("שלומ", "שלום")]:
+        play(spelt(solution))
+        page.keyboard.insert_text(typed)
+        expect(page.locator("#status")).to_contain_text("Solved")
+
+
+def test_hebrew_runs_right_to_left(page, play):
+    play(spelt("אב", "גד"))
+    first, second = (page.locator(".cell").nth(index).bounding_box() for index in (0, 1))
+    assert first["x"] > second["x"]
+    press(page, "ArrowLeft")
+    assert cursor(page) == 1

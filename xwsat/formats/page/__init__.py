@@ -7,6 +7,7 @@ import base64
 import hashlib
 import html
 import json
+import unicodedata
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -41,6 +42,7 @@ def render(puzzle: Puzzle) -> bytes:
         "id": hashlib.sha256(identity.encode()).hexdigest()[:20],
         "byline": " · ".join(filter(None, (puzzle.author, puzzle.copyright))),
         "notes": puzzle.notes,
+        "rightToLeft": _right_to_left(puzzle),
     }
     style, script = _asset("page.css"), _asset("page.js")
     page = Template(_asset("page.html")).substitute(
@@ -52,6 +54,13 @@ def render(puzzle: Puzzle) -> bytes:
         script_hash=_digest(script),
     )
     return page.encode(errors="replace")
+
+
+def _right_to_left(puzzle: Puzzle) -> bool:
+    """Whether most of the solution's letters run that way, or with no solution, most of the clues'."""
+    text = "".join(cell.letters for _, cell in puzzle.grid.cells()) or "".join(puzzle.clues.values())
+    kinds = list(map(unicodedata.bidirectional, text))
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
 def _cell(cell: Cell) -> dict[str, Any]:

@@ -9,17 +9,24 @@ const alphabet = new Set(whites.flatMap((cell) => [...(cell.solution ?? "")]));
 const keys = byId("keys");
 
 const STORE = `xwsat:1:${puzzle.id}`;
+const PLACE = `${STORE}:place`;
 const MAX_REBUS = Math.max(10, ...whites.map((cell) => cell.solution?.length ?? 0));
 const NAMES = { A: "Across", D: "Down" };
 const OTHER = { A: "D", D: "A" };
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const FORWARD = puzzle.rightToLeft ? -1 : 1;
+const ARROWS = { ArrowLeft: [0, -FORWARD], ArrowRight: [0, FORWARD], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+// How a letter is written where the solution has that form: Turkish, German, and Hebrew without final letters.
+const FORMS = { i: "İ", ß: "ẞ", "\u05da": "\u05db", "\u05dd": "\u05de", "\u05df": "\u05e0", "\u05e3": "\u05e4", "\u05e5": "\u05e6" };
+// The printed sheet of page.css, in points, on the smaller of A4 and Letter. A grid of more columns has the whole width.
+const PRINT = { height: 640, across: 205, grid: 305, cell: 45, columns: 17, sizes: [10, 9.5, 9, 8.5, 8, 7.5, 7] };
 // Phone keyboards name no keys, so typing is read from the input's value. This gives Backspace something to delete.
 const PADDING = " ";
 
 let cursor;
 let direction = "A";
 let rebus = false;
-let typedSoFar = PADDING;
+let atEnd = false; // the last thing done was to type in an entry's last cell
+let rewind = null; // takes back what the keyboard has typed of the text that it is still composing
 
 const currentSlot = () => cursor.slots[direction];
 const currentCells = () => currentSlot()?.cells ?? [cursor];
@@ -79,6 +86,7 @@ function select(cell, wanted = direction) {
   direction = cell.slots[wanted] || !cell.slots[OTHER[wanted]] ? wanted : OTHER[wanted];
   if (cell !== cursor) rebus = false;
   cursor = cell;
+  atEnd = false;
   cell.chosen = true;
 }
 
@@ -108,13 +116,16 @@ function arrow([down, right]) {
 // Typing
 
 function write(cell, text, mark = "") {
+  atEnd = false;
   if (cell.mark !== "revealed") Object.assign(cell, { text, mark });
 }
 
 // An accent is kept only where the solution has that letter, as in the grid's own spelling.
 function fold(character) {
-  const upper = alphabet.has(character) ? character : character.toUpperCase();
-  if (alphabet.has(upper)) return upper;
+  const upper = character.toUpperCase();
+  const form = [character, FORMS[character], upper].find((each) => alphabet.has(each));
+  if (form) return form;
+  if (/[\u02b0-\u02ff]/.test(character)) return ""; // a dead key's accent, which Unicode counts as a letter
   const latin = /\p{Script=Latin}|\p{Script=Greek}/u.test(upper);
   return (latin ? upper.normalize("NFD").replace(/\p{M}/gu, "") : upper).replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 }
@@ -122,8 +133,11 @@ function fold(character) {
 function type(character) {
   if (character === " ") return select(cursor, OTHER[direction]);
   for (const letter of fold(character)) {
+    if (atEnd) return;
+    const last = cursor === currentCells().at(-1);
     write(cursor, rebus ? (cursor.text + letter).slice(0, MAX_REBUS) : letter);
     if (!rebus) stepInSlot(1);
+    atEnd = last && !rebus;
   }
 }
 
@@ -134,27 +148,41 @@ function erase() {
 }
 
 function toggleRebus() {
+  const last = cursor === currentCells().at(-1);
   rebus = !rebus;
   if (!rebus) stepInSlot(1);
+  atEnd = last && !rebus;
 }
 
 function resetKeys() {
-  keys.value = typedSoFar = PADDING;
+  keys.value = PADDING;
+  rewind = null;
 }
 
+function checkpoint() {
+  const [place, contents] = [[cursor, direction, rebus, atEnd], whites.map(({ text, mark }) => ({ text, mark }))];
+  return () => {
+    [cursor, direction, rebus, atEnd] = place;
+    whites.forEach((cell, index) => Object.assign(cell, contents[index]));
+  };
+}
+
+// A keyboard that is composing revises its text, as when ^ becomes ê, so each version is typed afresh.
 function onInput(event) {
-  const [before, after] = [[...typedSoFar], [...keys.value]];
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
-  // A keyboard that is composing may replace what it typed, as when ´ becomes é.
-  const replaced = after.length > same;
-  for (const character of before.slice(same)) {
-    if (!replaced || fold(character)) erase();
-  }
-  after.slice(same).forEach(type);
-  typedSoFar = keys.value;
+  (rewind ??= checkpoint())();
+  if (keys.value) [...keys.value.replace(PADDING, "").normalize()].forEach(type);
+  else erase();
   if (!event.isComposing) resetKeys();
   update();
+}
+
+// The cursor stays lit wherever the focus is, so typing must reach it.
+function onStrayKey(event) {
+  if (event.target === keys || event.ctrlKey || event.metaKey || event.altKey) return;
+  const typing = /^(\S|Backspace|Delete|Dead|Process)$/u.test(event.key);
+  if (!typing && !(event.key in ARROWS && !event.target.closest("#tools, ol"))) return;
+  resume();
+  onKey(event);
 }
 
 function onKey(event) {
@@ -210,19 +238,22 @@ function clear() {
 function save() {
   try {
     localStorage.setItem(STORE, JSON.stringify(whites.map((cell) => [cell.text, cell.mark])));
+    localStorage.setItem(PLACE, JSON.stringify([whites.indexOf(cursor), direction]));
   } catch {
     notice ||= "This browser is not keeping your progress.";
   }
 }
 
-function load() {
+function stored(name) {
   try {
-    JSON.parse(localStorage.getItem(STORE)).forEach(([text, mark], index) => {
-      Object.assign(whites[index], { text: String(text), mark });
-    });
+    return [...JSON.parse(localStorage.getItem(name))];
   } catch {
-    // Nothing is stored, or storage is off, which `save` reports.
+    return []; // Nothing is stored, or storage is off, which `save` reports.
   }
+}
+
+function load() {
+  stored(STORE).forEach(([text, mark], index) => Object.assign(whites[index], { text: String(text), mark }));
 }
 
 function drawStatus() {
@@ -279,13 +310,15 @@ function draw() {
   const content = [cursor.text || "empty", cursor.mark].join(" ").trim();
   keys.setAttribute("aria-label", `Letter ${run.indexOf(cursor) + 1} of ${run.length}, ${content}`);
   keys.style.top = `${(100 * (cursor.row + 0.5)) / height}%`;
-  keys.style.left = `${(100 * (cursor.column + 0.5)) / width}%`;
+  keys.style.insetInlineStart = `${(100 * (cursor.column + 0.5)) / width}%`;
 }
+
+const showCursor = () => cursor.element.scrollIntoView({ block: "nearest", inline: "nearest" });
 
 function update() {
   save();
   draw();
-  if (document.activeElement === keys) cursor.element.scrollIntoView({ block: "nearest" });
+  if (document.activeElement === keys) showCursor();
 }
 
 function closeMenus(except) {
@@ -301,9 +334,24 @@ function resume() {
   update();
 }
 
+// The largest type, in points, in which the lists should fit beside and under the grid on one sheet.
+function printSize() {
+  const fits = (size, list, columnWidth, room) => {
+    const perLine = columnWidth / (0.56 * size) - 4;
+    const lines = slots.filter((slot) => slot.direction === list).map((slot) => Math.max(1, Math.ceil(slot.clue.length / perLine)));
+    return lines.reduce((sum, count) => sum + count * 1.2 + 0.2, 0) * size <= room;
+  };
+  const room = PRINT.height - (puzzle.notes ? 20 + puzzle.notes.length / 6 : 0);
+  const under = room - Math.min(PRINT.grid / width, PRINT.cell) * height;
+  return PRINT.sizes.find((size) => fits(size, "A", PRINT.across, room) && fits(size, "D", PRINT.grid / 2, 2 * under)) ?? PRINT.sizes.at(-1);
+}
+
 function start() {
   document.documentElement.style.setProperty("--columns", width);
   document.documentElement.style.setProperty("--rows", height);
+  document.documentElement.style.setProperty("--print-size", `${width > PRINT.columns ? 9 : printSize()}pt`);
+  document.body.classList.toggle("large", width > PRINT.columns);
+  if (puzzle.rightToLeft) for (const id of ["frame", "across", "down"]) byId(id).dir = "rtl";
   byId("byline").textContent = puzzle.byline;
   byId("notes").textContent = puzzle.notes;
   cells.forEach(buildCell);
@@ -321,7 +369,9 @@ function start() {
   onClick(byId("clue"), () => select(cursor, OTHER[direction]));
   keys.addEventListener("keydown", onKey);
   keys.addEventListener("input", onInput);
-  keys.addEventListener("compositionend", resetKeys);
+  keys.addEventListener("compositionend", onInput);
+  document.addEventListener("keydown", onStrayKey);
+  for (const block of cells.filter((cell) => cell.block)) onClick(block.element, () => {});
   byId("tools").addEventListener("keydown", (event) => event.key === "Escape" && resume());
   for (const name of ["focusin", "pointerdown"]) document.addEventListener(name, (event) => closeMenus(event.target));
   // Another tab with the same puzzle would otherwise overwrite what was typed there.
@@ -332,11 +382,16 @@ function start() {
   });
 
   load();
-  if (slots.length) enter(slots[0]);
+  const [index, wanted] = stored(PLACE);
+  const resumed = whites[index] && wanted in NAMES;
+  if (resumed) select(whites[index], wanted);
+  else if (slots.length) enter(slots[0]);
   else select(whites[0]);
   cursor.chosen = false; // the first click on it shows its clue, and does not turn
   resetKeys();
   draw();
+  history.scrollRestoration = "manual";
+  if (resumed) showCursor();
   if (matchMedia("(hover: hover)").matches) keys.focus({ preventScroll: true });
 }
 
