@@ -32,16 +32,35 @@ def browser():
             )
         else:
             launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield launched
+        yield Windows(launched)
         launched.close()
+
+
+class Windows:
+    """One window for each kind of screen. A window costs seconds of CPU, and a tab in it far less."""
+
+    def __init__(self, launched):
+        self._launched, self._contexts = launched, {}
+
+    def get(self, screen):
+        if (name := repr(screen)) not in self._contexts:
+            self._contexts[name] = self._launched.new_context(**screen, reduced_motion="reduce")
+            self._contexts[name].new_page()  # keeps the window open
+        return self._contexts[name]
 
 
 @pytest.fixture
 def page(browser, request):
-    """A new page, at desktop size unless parametrised with PHONE. A script error fails the test."""
-    context = browser.new_context(**getattr(request, "param", DESKTOP))
-    errors = []
-    context.on("weberror", lambda error: errors.append(error.error))
+    """A new tab, at desktop size unless parametrised with PHONE. A script error fails the test."""
+    context, errors = browser.get(getattr(request, "param", DESKTOP)), []
+
+    def note(error):
+        errors.append(error.error)
+
+    context.on("weberror", note)
     yield context.new_page()
-    context.close()
+    context.remove_listener("weberror", note)
+    for tab in context.pages[1:]:
+        tab.evaluate("try { localStorage.clear() } catch {}")
+        tab.close()
     assert not errors

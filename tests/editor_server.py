@@ -29,6 +29,7 @@ class Server:
             stdout=subprocess.PIPE,
             text=True,
         )
+        self.folder = folder
         self.address = self.process.stdout.readline().strip()
         assert self.address.startswith("http://127.0.0.1:")
         self.port = httpx.URL(self.address).port

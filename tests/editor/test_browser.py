@@ -1,4 +1,4 @@
-"""The editor in Chromium, used as a constructor uses it."""
+"""The editor in a browser, used as a constructor uses it."""
 
 # ruff: noqa: F811
 
@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import browser, page  # noqa: F401
-from tests.editor_server import PATIENCE, document_of, serve  # noqa: F401
+from tests.editor_page import Editor, edit, shared_server  # noqa: F401
+from tests.editor_server import document_of, serve  # noqa: F401
 from xwsat import Grid, Problem, verify
 from xwsat.formats import read_puzzle
 from xwsat.formats.word_list import read_words
@@ -23,53 +24,12 @@ from xwsat.web.document import Document
 MARKUP = '<img src=x onerror="throw 1"> & </textarea>'
 
 
-class Editor:
-    def __init__(self, page, server):
-        self.page, self.keys = page, page.keyboard
-        expect.set_options(timeout=PATIENCE * 1000)
-        page.set_default_timeout(PATIENCE * 1000)
-        page.goto(server.address)
-        self.ready()
-
-    def ready(self):
-        expect(self.page.locator("body.ready")).to_be_visible()
-
-    def cell(self, row, column):
-        return self.page.locator(f'[data-at="{row},{column}"]')
-
-    def press(self, *keys):
-        for key in keys:
-            self.keys.press(key)
-
-    def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name, exact=True).click()
-
-    def wait(self, part, state):
-        expect(self.page.locator(f"#{part}")).to_have_attribute("data-state", state)
-
-    def state(self, expression):
-        return self.page.evaluate(f"import('./js/store.js').then(({{ store }}) => {expression})")
-
-    @property
-    def rows(self):
-        """The grid as it is drawn, with pencil in lower case."""
-        text = self.page.locator(".cell").evaluate_all(
-            """(cells) => cells.map((cell) => (cell.dataset.at.endsWith(",0") ? "/" : "") + (
-                cell.matches(".block") ? "#" : cell.matches(".hint") ? "."
-                : cell.matches(".pencil") ? cell.textContent.toLowerCase() : cell.textContent || "."
-            )).join("")"""
-        )
-        return text[1:]
-
-
 def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(page, serve, tmp_path):
     server, requested = serve(), []
     page.on("request", lambda request: requested.append(request.url))
     editor = Editor(page, server)
-    editor.click("New…")
-    page.get_by_label("Rows").fill("5")
-    page.get_by_label("Columns").fill("5")
-    editor.click("Empty grid")
+    editor.new(5, 5)
+    editor.click("Blocks")
     editor.cell(0, 0).click()
     editor.cell(0, 4).click()
     assert editor.rows == "#...#/...../...../...../#...#"
@@ -174,9 +134,8 @@ def test_the_work_survives_a_reload_and_a_killed_server(page, serve, tmp_path):
 
 
 @pytest.fixture
-def editor(page, serve, tmp_path):
-    (tmp_path / "words.txt").write_text("cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n")
-    return Editor(page, serve("3x3", "words.txt"))
+def editor(edit):
+    return edit(".../.../...")
 
 
 def test_keys_locks_clues_and_history(editor):

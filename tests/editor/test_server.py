@@ -2,6 +2,7 @@
 
 import json
 import signal
+from pathlib import Path
 from urllib.parse import unquote
 
 import psutil
@@ -14,9 +15,10 @@ from xwsat.formats.library import library_grids
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.web.document import Document
 from xwsat.web.guard import MAX_BODY
-from xwsat.web.workspace import VERSION, parse_autosave
+from xwsat.web.shelf import VERSION, parse_autosave
 
 WORDS = "cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n"
+RELEASE_1 = Path(__file__).with_name("release1")
 ENDLESS = Document.of(Puzzle(library_grids()["american-01"])).plain()  # to improve: no proof is in reach
 
 
@@ -77,7 +79,7 @@ def test_a_request_is_bounded(server):
         {"cells": [[{"block": True, "letters": "A"}]]},
         {"cells": [[{"shade": "url(x)"}]]},
         {"symmetry": "spiral"},
-        {"rules": {"theme": [{"word": "A"}, {"word": "A"}]}},
+        {"rules": {"theme": [{"word": "A", "weight": -1}]}},
         {"path": "words.txt"},
     ],
 )
@@ -203,8 +205,7 @@ def test_only_save_writes_the_file_and_never_over_another_programs_change(serve,
     work = serve("mini.txt", "--ban", "Ice cream").client.get("/api/work").json()
     assert letters(work["document"]["cells"]) == "DOG"
     assert work["document"]["rules"]["banned"] == ["ICECREAM"]
-    [aside] = tmp_path.glob("data/**/*-*.xwsat")
-    assert str(aside) in work["warnings"][0]
+    [aside] = (path for path in tmp_path.glob("data/**/*.xwsat") if str(path) in work["warnings"][0])
     assert letters(parse_autosave(aside.read_bytes(), "").document.plain()["cells"]) == "COW"
 
 
@@ -216,7 +217,7 @@ def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monk
     put(server, document_of("CAT"))
     [stored] = folder.glob("data/**/*.xwsat")
     assert json.loads(stored.read_text())["version"] == VERSION
-    for content, cause in (('{"version": 2}', "needs a newer xwsat"), ("{", "damaged")):
+    for content, cause in (('{"version": 3}', "needs a newer xwsat"), ("{", "damaged")):
         copy = folder / cause / stored.relative_to(folder / "data")
         copy.parent.mkdir(parents=True)
         copy.write_text(content)
@@ -233,3 +234,78 @@ def test_missing_clues_come_from_the_service_and_its_refusal_is_shown(serve, ser
     assert any("401" in event.get("warning", "") for event in server.job("clues", document))
     clues = next(event["clues"] for event in server.job("clues", document) if "clues" in event)
     assert clues == {"1A": "Pet"} | dict.fromkeys(["3A", "1D", "2D"], "Puzzling thing (3)")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1. ice cream\n2) apple pie;2\n(3) !tart\n4 - flan", "ICECREAM APPLEPIE TART FLAN"),
+        ("1 cat\n2 dog", "CAT DOG"),
+        ("1\tcat\n2\tdog", "CAT DOG"),
+        ("- cat\n• dog", "CAT DOG"),
+        ("1. cat, 2. dog", "CAT DOG"),
+        ('cat, "ready, set, go", dog,\nemu', "CAT READYSETGO DOG EMU"),
+        ("cat\nready, set, go\ndog", "CAT READYSETGO DOG"),
+        ("cat,3", "CAT"),
+        ("word,weight,clue\ncat,2,Pet\ndog,1,Another", "CAT DOG"),
+        ("word,clue,note\ncat,Pet,easy\ndog,Another,hard", "CAT DOG"),
+    ],
+)
+def test_a_pasted_theme_may_be_numbered_or_parted_by_commas(server, text, words):
+    theme = server.client.post("/api/theme", json={"text": text}).json()["theme"]
+    assert [each["word"] for each in theme] == words.split()
+
+
+def test_a_repair_rewrites_only_its_own_line_of_the_theme(server):
+    theme = [{"word": "ICE", "weight": 1}, {"word": "ZZ", "weight": 1, "required": True}]
+    document = document_of("...", rules={"theme": theme}, theme_text="ice\n!zz")
+    assert "ice\nZZ" in [each.get("theme_text") for each in server.job("survey", document)]
+
+
+@pytest.mark.parametrize("name", ["../a.puz", "sub/a.puz", ".a.puz", "a.py", "a\0.puz", "words.txt", ""])
+def test_save_takes_only_a_puzzles_name_in_the_starting_folder(server, folder, name):
+    work, before = server.client.get("/api/work").json(), sorted(folder.iterdir())
+    body = {"key": work["key"], "revision": work["revision"], "name": name}
+    assert server.client.post("/api/save?overwrite=true", json=body).status_code == 400
+    assert (sorted(folder.iterdir()), (folder / "words.txt").read_text()) == (before, WORDS)
+
+
+def test_a_write_that_was_overtaken_changes_nothing_and_a_window_that_is_behind_cannot_save(server):
+    revision = put(server, document_of("COW"), "c", serial=2).json()["revision"]
+    assert put(server, document_of("CO."), "c", serial=1).json() == {"revision": revision}
+    work = server.client.get("/api/work").json()
+    assert letters(work["document"]["cells"]) == "COW"
+    body = {"key": work["key"], "revision": revision - 1, "name": "late.puz"}
+    assert server.client.post("/api/save", json=body).status_code == 409
+
+
+def test_release_1s_work_on_a_file_is_resumed_whole_and_saved_to_it(serve, tmp_path):  # noqa: F811
+    """Its WED is in pencil, and in the first built-in list, but not in this one."""
+    (path := tmp_path / "mini.txt").write_text("...\n")
+    (tmp_path / "words.txt").write_text("cat\ncow\ntad\n")
+    on_file, on_size = (json.loads(each.read_text()) for each in sorted(RELEASE_1.iterdir()))
+    (shelf := tmp_path / "data/xwsat/editor").mkdir(parents=True)
+    (shelf / "a.xwsat").write_text(json.dumps(on_file | {"source": str(path)}))
+    (shelf / "b.xwsat").write_text(json.dumps(on_size))
+    client = serve("mini.txt", "words.txt").client
+    assert client.get("/api/work").json()["document"] == on_file["document"]
+    assert client.post("/api/save").status_code == 200
+    assert path.read_text().split() == ["COW"]
+
+    work = client.get("/api/work?key=b").json()
+    assert "now in ink" in work["warnings"][0]
+    assert client.post("/api/export?extension=.txt", json=work["document"]).text.split() == [
+        "CAT",
+        "O#A",
+        "WED",
+    ]
+
+
+def test_the_language_and_the_users_own_list_are_used(serve, tmp_path):  # noqa: F811
+    (tmp_path / "words.txt").write_text("Bär\n")
+    first = serve("1x4", "words.txt", "--language", "de")
+    assert first.client.get("/api/work").json()["folding"]["ä"] == "AE"
+    assert first.client.put("/api/mine", json={"word": "Öle", "score": 70}).json()["words"] == 2
+    first.kill()
+    folded = serve("1x4", "words.txt", "--language", "de").client.get("/api/fold?text=öle").json()
+    assert folded == {"word": "OELE", "spelling": "Öle", "score": 70}

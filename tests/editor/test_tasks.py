@@ -164,3 +164,19 @@ def test_the_style_is_read_off_the_blocks():
     assert all(style_of(grid).name in name for name, grid in library_grids().items())
     assert style_of(parse_grid("#..#\n....\n....")).symmetry == "left-right"
     assert style_of(parse_grid("#...\n....\n....")).symmetry == "none"
+
+
+def test_a_replacement_keeps_what_was_typed_among_other_letters():
+    def kept(rows, picked=()):
+        draft = replace(draft_of(rows, TWINS), picked=frozenset(picked))
+        return rows_of(draft.problem_for(draft.grid.slots[0]).grid)[0]
+
+    assert kept("CAT") == kept("CAT", [(0, 0), (0, 1), (0, 2)]) == "..."
+    assert kept("cAt") == kept("CAT", [(0, 0), (0, 2)]) == ".A."
+    assert kept("CAT/O##/T##", [(0, 0), (1, 0), (2, 0)]) == "C.."
+
+
+def test_a_ban_that_leaves_no_word_names_the_letters_in_the_way():
+    draft = draft_of("Pin", TWINS, banned=frozenset({"PIN"}))
+    found = redrafter(draft).replace(draft.grid.slots[0])
+    assert (found.status, found.reason) == ("unfillable", "no other word there gives a fill: P is typed in")

@@ -1,11 +1,8 @@
-"""The requests that need no solver."""
+"""The requests that need neither the solver nor the shelf."""
 
 import re
-import threading
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -15,77 +12,30 @@ from pydantic import Field
 
 from xwsat.clues.leaks import gives_away
 from xwsat.clues.offline import suggestions
-from xwsat.errors import InputError, InputWarning
-from xwsat.formats import parse_puzzle, render_puzzle
+from xwsat.errors import InputError
+from xwsat.formats import parse_puzzle, render_manuscript, render_puzzle
 from xwsat.formats.library import library_grids
-from xwsat.formats.rule_text import word_of
-from xwsat.formats.theme import parse_theme
+from xwsat.formats.word_list.personal import set_scores
 from xwsat.puzzle.puzzle import Puzzle
-from xwsat.puzzle.style import STYLES, SYMMETRIES
+from xwsat.puzzle.written import word_of
 from xwsat.tasks.stats import review
 from xwsat.web.document import Document, Strict
 from xwsat.web.jobs import Context
-from xwsat.web.workspace import Workspace, parse_autosave
+from xwsat.web.notices import caught_warnings
+from xwsat.web.shelf import parse_autosave
+from xwsat.web.theme_list import read_list
+from xwsat.web.upgrade import upgraded
 
 Json = dict[str, Any]
-_catching = threading.Lock()  # the warnings filter belongs to the whole process
-
-
-class Update(Strict):
-    document: Document
-    key: str
-    revision: int
-    writer: str = Field(min_length=1, max_length=100)
 
 
 class Text(Strict):
     text: str
 
 
-@contextmanager
-def caught_warnings() -> Iterator[list[str]]:
-    """The list has the block's warnings once it ends."""
-    messages: list[str] = []
-    with _catching, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", InputWarning)
-        yield messages
-    messages += (str(each.message) for each in caught if each.category is InputWarning)
-
-
-def work_routes(workspace: Workspace, context: Context, notices: list[str]) -> APIRouter:
-    """The work in hand. `notices` are shown by the first page that loads."""
-    router = APIRouter()
-
-    @router.get("/work")
-    def work() -> Json:
-        state, shown = workspace.state, notices.copy()
-        notices.clear()
-        return {
-            "document": state.document.plain(),
-            "key": workspace.key,
-            "revision": state.revision,
-            "writer": state.writer,
-            "unsaved": state.unsaved or not state.digest,
-            "file": workspace.target and workspace.target.name,
-            "warnings": shown,
-            "words": len(context.words),
-            "alphabet": context.words.alphabet + context.keep_letters.upper(),
-            "styles": STYLES,
-            "symmetries": list(SYMMETRIES),
-        }
-
-    @router.put("/work")
-    def update(body: Update) -> Json:
-        revision = workspace.update(body.document, key=body.key, revision=body.revision, writer=body.writer)
-        return {"revision": revision}
-
-    @router.post("/save")
-    def save(overwrite: bool = False) -> Json:
-        with caught_warnings() as messages:
-            workspace.save(overwrite=overwrite)
-        return {"warnings": messages}
-
-    return router
+class Scored(Strict):
+    word: str = Field(max_length=200)  # as it is spelt
+    score: float
 
 
 def file_routes(context: Context) -> APIRouter:
@@ -93,21 +43,34 @@ def file_routes(context: Context) -> APIRouter:
     router = APIRouter()
 
     def parsed(data: bytes, name: str) -> Json:
-        if name.endswith(".xwsat"):
-            return {"document": parse_autosave(data, name).document.plain(), "whole": True}
+        whole = name.endswith(".xwsat")
         with caught_warnings() as messages:
-            puzzle = parse_puzzle(data, name, charset=context.charset, keep_letters=context.keep_letters)
-            document = Document.of(puzzle)
-        return {"document": document.plain(), "warnings": messages}
+            if whole:
+                document = upgraded(parse_autosave(data, name), context.words).document
+            else:
+                charset, keep = context.charset, context.keep_letters
+                document = Document.of(parse_puzzle(data, name, charset=charset, keep_letters=keep))
+        return {"document": document.plain(), "whole": whole, "warnings": messages}
 
     @router.post("/open")
     async def open_file(request: Request, name: Annotated[str, Query(max_length=300)]) -> Json:
         return await run_in_threadpool(parsed, await request.body(), name)
 
     @router.post("/export")
-    def export(document: Document, extension: str, solved: bool = True) -> Response:
+    def export(
+        document: Document,
+        extension: str,
+        solved: bool = True,
+        manuscript: bool = False,
+        contact: Annotated[str, Query(max_length=1000)] = "",
+    ) -> Response:
         with caught_warnings() as messages:
-            data = render_puzzle(document.puzzle, extension, solved)
+            puzzle = document.puzzle(context.words)
+            if manuscript:
+                data = render_manuscript(puzzle, contact.strip().splitlines())
+            else:  # shading would show a solver where the theme is
+                shown = puzzle if solved else replace(puzzle, theme_slots=frozenset())
+                data = render_puzzle(shown, extension, solved)
         headers = {"X-Warnings": quote("\n".join(messages))}
         return Response(data, headers=headers, media_type="application/octet-stream")
 
@@ -117,11 +80,9 @@ def file_routes(context: Context) -> APIRouter:
 
     @router.post("/theme")
     def theme(body: Text) -> Json:
-        if not body.text.strip():
-            return {"theme": []}
         try:
             with caught_warnings() as messages:
-                words = parse_theme(body.text, "the theme", context.keep_letters)
+                words = read_list(body.text, context.keep_letters)
         except InputError as error:
             raise InputError(_pasted(str(error))) from None
         return {"theme": list(map(asdict, words)), "warnings": list(map(_pasted, messages))}
@@ -133,18 +94,16 @@ def _pasted(message: str) -> str:
     return re.sub(r"^the theme:(?=\d)", "the theme, line ", message)
 
 
-def word_routes(context: Context) -> APIRouter:
+def word_routes(context: Context, on_new_words: Callable[[], None]) -> APIRouter:
     router = APIRouter()
 
     @router.post("/review")
     def review_grid(document: Document) -> Json:
-        found = review(document.grid, context.words, document.rules.requirements, document.pattern_style)
-        return {
-            "words": found.words,
-            "blocks": found.blocks,
-            "mean_score": found.mean_score,
-            "scores": {each.word: each.score for each in found.entries},
-            "breaches": [each._asdict() for each in found.breaches],
+        draft = document.draft(context.words)
+        found = review(
+            draft.standing, draft.words, draft.requirements, document.pattern_style, document.clues
+        )
+        return found.as_json() | {
             "giveaways": [
                 each.slot.id
                 for each in found.entries
@@ -158,6 +117,15 @@ def word_routes(context: Context) -> APIRouter:
 
     @router.get("/fold")
     def fold(text: Annotated[str, Query(max_length=200)]) -> Json:
-        return {"word": word_of(text, context.keep_letters)}
+        word = word_of(text, context.keep_letters)
+        return {"word": word, "spelling": context.words.spelling(word), "score": context.words.score(word)}
+
+    @router.put("/mine")
+    def score(body: Scored) -> Json:
+        with caught_warnings() as messages:  # which also takes the requests one at a time
+            set_scores({body.word: body.score}, context.keep_letters)
+            context.words = context.words.with_words({word_of(body.word, context.keep_letters): body.score})
+        on_new_words()
+        return {"words": len(context.words), "warnings": messages}
 
     return router

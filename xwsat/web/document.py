@@ -1,21 +1,23 @@
 """The puzzle as the page holds it and as it is autosaved, and its conversions to and from plain data."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from xwsat.errors import InputError, warn
-from xwsat.puzzle.grid import MAX_SIDE, Cell, Grid
+from xwsat.puzzle.grid import MAX_SIDE, Cell, Grid, Position
 from xwsat.puzzle.puzzle import Puzzle
-from xwsat.puzzle.requirements import Requirements, ThemeWord
+from xwsat.puzzle.requirements import Requirements, ThemeWord, merged
 from xwsat.puzzle.style import Style
 from xwsat.puzzle.wordlist import WordList
 from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.stats import style_of
+from xwsat.web.theme_list import restated
 
 Letters = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^#\p{Cc}]*$")]
 _CELL_FIELDS = {each.name for each in fields(Cell)} - {"optional"}
+_FIRMNESS = ("pencil", "locked", "picked")
 _TEXTS = ("title", "author", "copyright", "notes")
 
 
@@ -36,6 +38,7 @@ class Square(Strict):
     shade: Annotated[str, StringConstraints(pattern=r"^(#[0-9A-Fa-f]{6})?$")] = ""
     pencil: bool = False
     locked: bool = False
+    picked: bool = False  # ink that came with a word from the list, and was not typed
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -43,7 +46,12 @@ class Square(Strict):
             raise ValueError("a cell is a block or has letters, and a void is a block")
         if (self.pencil and self.locked) or ((self.pencil or self.locked) and not self.letters):
             raise ValueError("only letters are in pencil or locked, and never both")
+        if self.picked and (self.pencil or not self.letters):
+            raise ValueError("only ink is picked")
         return self
+
+
+_EMPTY = Square()
 
 
 class ThemeEntry(Strict):
@@ -88,6 +96,7 @@ class Document(Strict):
     notes: str = ""
     clues: dict[str, str] = {}  # by slot id
     spare_clues: dict[str, str] = {}  # by word, for entries that have left the grid and may come back
+    theme_text: str | None = None  # the theme as it was typed, whether or not that can be read
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
@@ -117,37 +126,78 @@ class Document(Strict):
         return Style(self.style, self.symmetry)
 
     @property
-    def puzzle(self) -> Puzzle:
-        grid, theme = self.grid, self.rules.requirements.theme_words
+    def untouched(self) -> bool:
+        """Whether it holds nothing that anyone would miss."""
+        written = (self.theme_text, self.rules.theme, self.clues, self.spare_clues, *self._texts.values())
+        return not any(written) and all(each == _EMPTY for row in self.cells for each in row)
+
+    @property
+    def _texts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _TEXTS}
+
+    def puzzle(self, words: WordList) -> Puzzle:
+        """What the page shows as standing: struck-through pencil and blank clues are left out."""
+        draft, theme = self.draft(words), self.rules.requirements.theme_words
+        if draft.stale:
+            warn("Struck-through pencil counts as empty, and was left out.")
+        grid = draft.standing
         return Puzzle(
             grid,
-            clues={slot.id: self.clues[slot.id] for slot in grid.slots if self.clues.get(slot.id)},
+            clues={slot.id: clue for slot in grid.slots if (clue := self.clues.get(slot.id, "")).strip()},
             theme_slots=frozenset(slot.id for slot in grid.slots if grid.typed(slot) in theme),
-            **{name: getattr(self, name) for name in _TEXTS},
+            **self._texts,
         )
 
     def draft(self, words: WordList) -> Draft:
         squares = [((r, c), each) for r, row in enumerate(self.cells) for c, each in enumerate(row)]
-        pencil = frozenset(at for at, each in squares if each.pencil)
-        locked = frozenset(at for at, each in squares if each.locked)
-        return Draft(self.grid, words, self.rules.requirements, pencil, locked)
+        flagged = {flag: frozenset(at for at, each in squares if getattr(each, flag)) for flag in _FIRMNESS}
+        return Draft(self.grid, words, self.rules.requirements, **flagged)
+
+    def with_rules(self, requirements: Requirements, keep_letters: str) -> "Document":
+        """The theme's text follows a change to the theme."""
+        rules, text = Rules.of(requirements), self.theme_text
+        if text is not None and rules.theme != self.rules.theme:
+            text = restated(text, requirements.theme, keep_letters)
+        return self.model_copy(update={"rules": rules, "theme_text": text})
 
     def plain(self) -> dict[str, Any]:
-        """As JSON, with every key but those that a cell leaves at their defaults."""
+        """As JSON, with every key but those that are None, or that a cell leaves at their defaults."""
         cells = [[each.model_dump(exclude_defaults=True) for each in row] for row in self.cells]
-        return self.model_dump(exclude={"cells"}) | {"cells": cells}
+        return self.model_dump(exclude={"cells"}, exclude_none=True) | {"cells": cells}
+
+
+class Asked(Strict):
+    """The rules that a command line names."""
+
+    min_score: float | None = None
+    allow_repeats: bool = False
+    banned: list[Letters] = []
+    theme: list[ThemeEntry] = []
+
+    def applied(self, document: Document, before: "Asked", keep_letters: str) -> Document:
+        """Adds only what was not asked `before`, since the user may have undone that in Settings."""
+        now = document.rules.requirements
+        floor = None if self.min_score == before.min_score else self.min_score
+        theme = [ThemeWord(**dict(each)) for each in self.theme if each not in before.theme]
+        wanted = replace(
+            now,
+            min_score=now.min_score if floor is None else floor,
+            allow_repeats=now.allow_repeats or (self.allow_repeats and not before.allow_repeats),
+            banned=now.banned | (set(self.banned) - set(before.banned)),
+            theme=merged([*now.theme, *theme]),
+        )
+        return document.with_rules(wanted, keep_letters)
 
 
 def cells_of(draft: Draft) -> list[list[dict[str, Any]]]:
     """A draft's grid, as `Document.plain` has it."""
-    return [
-        [
-            _square(cell, (r, c) in draft.pencil, (r, c) in draft.locked).model_dump(exclude_defaults=True)
-            for c, cell in enumerate(row)
-        ]
-        for r, row in enumerate(draft.grid.rows)
-    ]
+
+    def plain(at: Position) -> dict[str, Any]:
+        firmness = {flag: at in getattr(draft, flag) for flag in _FIRMNESS}
+        return _square(draft.grid[at], **firmness).model_dump(exclude_defaults=True)
+
+    return [[plain((r, c)) for c in range(draft.grid.width)] for r in range(draft.grid.height)]
 
 
-def _square(cell: Cell, pencil: bool = False, locked: bool = False) -> Square:
-    return Square(**{name: getattr(cell, name) for name in _CELL_FIELDS}, pencil=pencil, locked=locked)
+def _square(cell: Cell, **firmness: bool) -> Square:
+    return Square(**{name: getattr(cell, name) for name in _CELL_FIELDS}, **firmness)

@@ -13,13 +13,13 @@ from pydantic import Field
 from xwsat.clues.service import Service
 from xwsat.clues.writer import write_clues
 from xwsat.formats.library import library_grids
-from xwsat.formats.rule_text import pattern_of
 from xwsat.puzzle.grid import MAX_SIDE, Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.turns import with_turns
 from xwsat.puzzle.wordlist import WordList
+from xwsat.puzzle.written import pattern_of
 from xwsat.search.settings import Settings
-from xwsat.tasks.design import design
+from xwsat.tasks.design import ADAPTATIONS, design
 from xwsat.tasks.editing.candidates import Outlook
 from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.editing.marks import marks
@@ -27,18 +27,19 @@ from xwsat.tasks.editing.redraft import Redraft, Redrafter
 from xwsat.tasks.explain import Explanation, Repair, explanations
 from xwsat.tasks.fill import fill
 from xwsat.watch import Progress, Watch
-from xwsat.web.document import Document, Rules, Strict, cells_of
+from xwsat.web.document import Document, Strict, cells_of
 
 BACKGROUND_SECONDS = 60.0  # for work that nobody asked for, so that an idle page costs nothing
+DESIGN_SECONDS = 60.0
 REFILL_SECONDS = 3.0
 REPORT_SECONDS = 0.1
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Context:
-    """What the command line fixes for every job."""
+    """What the command line fixes for every job. Only `words` changes, when the user scores one."""
 
     words: WordList
     settings: Settings
@@ -76,12 +77,12 @@ class Job:
     def slot(self) -> Slot:
         return self.draft.grid.slot(self.request.slot)
 
-    def redrafter(self, draft: Draft | None = None) -> Redrafter:
-        return Redrafter(draft or self.draft, self.settings, self.watch, self._better)
+    def redrafter(self) -> Redrafter:
+        return Redrafter(self.draft, self.settings, self.watch, self._better)
 
-    def finish(self, found: Redraft) -> None:
+    def finish(self, found: Redraft, **more: Any) -> None:
         cells = found.draft and cells_of(found.draft)
-        self.send(status=found.status, optimal=found.optimal, reason=found.reason, cells=cells)
+        self.send(status=found.status, optimal=found.optimal, reason=found.reason, cells=cells, **more)
 
     def _better(self, draft: Draft) -> None:
         self.send(better=cells_of(draft))
@@ -128,17 +129,20 @@ def _survey(job: Job) -> None:
                 conflict = found.conflict
                 job.send(conflict=conflict.reason, entries=conflict.entries, blamed=conflict.letters)
             for repair in found.repairs[len(last.repairs) :]:
-                job.send(**_repair(job.draft, repair))
+                job.send(**_repair(job, repair))
             last = found
 
 
-def _repair(draft: Draft, repair: Repair) -> dict[str, Any]:
+def _repair(job: Job, repair: Repair) -> dict[str, Any]:
+    draft = job.draft
     repaired = draft.with_grid(repair.problem.grid)
+    document = job.request.document.with_rules(repair.problem.requirements, job.context.keep_letters)
     return {
         "repair": repair.text,
         "unlocks": repaired.locked != draft.locked,
         "cells": cells_of(repaired),
-        "rules": Rules.of(repair.problem.requirements).model_dump(),
+        "rules": document.rules.model_dump(),
+        "theme_text": document.theme_text,
         "fill": cells_of(repaired.with_grid(repair.fill.grid)),
     }
 
@@ -150,17 +154,30 @@ def _theme(job: Job) -> None:
 
 def _design(job: Job) -> None:
     size, words, rules = job.request.size, job.context.words, job.draft.requirements
-    style = job.request.document.pattern_style
-    result = design(size, words, style=style, requirements=rules, settings=job.settings, watch=job.watch)
-    blank = Draft(Grid.open(*size), words, rules)
-    designed = blank.with_grid(result.fill.grid).with_theme_locked() if result.fill else None
-    job.finish(Redraft(result.status, designed, reason=result.reason))
+    style, watch = job.request.document.pattern_style, job.watch.within(DESIGN_SECONDS)
+    result = design(
+        size, words, style=style, requirements=rules, adapt=ADAPTATIONS, settings=job.settings, watch=watch
+    )
+    if not result.designs:
+        reason = result.reason
+        if result.status == "unknown":
+            usual = (
+                "what would help: shorter or fewer theme words, a larger grid, or a lower floor in Settings"
+            )
+            reason = f"no grid was found in a minute; {reason or usual}"
+        return job.finish(Redraft(result.status, reason=reason))
+    best = result.designs[0]
+    if best.changes:
+        job.send(warning=f"The theme's lengths do not pair, so the grid was designed with {best.changes}.")
+    designed = Draft.afresh(best.fill.grid, words, rules).with_theme_locked()
+    return job.finish(Redraft("filled", designed), symmetry=best.style.symmetry)
 
 
 def _clues(job: Job) -> None:
     document, context = job.request.document, job.context
     british = document.style == "british"
-    clued = write_clues(document.puzzle, context.words, context.service, job.watch, enumerations=british)
+    puzzle = document.puzzle(context.words)
+    clued = write_clues(puzzle, context.words, context.service, job.watch, enumerations=british)
     if clued.error:
         job.send(warning=str(clued.error))
     job.send(clues=dict(clued.puzzle.clues))
@@ -173,7 +190,7 @@ JOBS: dict[str, Callable[[Job], None]] = {
     "another": lambda job: job.finish(job.redrafter().another(job.request.selection)),
     "improve": lambda job: job.finish(job.redrafter().improve(job.request.selection)),
     "mend": lambda job: job.finish(job.redrafter().mend()),
-    "replace": lambda job: job.finish(job.redrafter(job.draft.loosened(job.slot)).mend()),
+    "replace": lambda job: job.finish(job.redrafter().replace(job.slot)),
     "theme": _theme,
     "design": _design,
     "clues": _clues,

@@ -64,6 +64,10 @@ class Runner:
             if not self._closed:
                 self._thread.submit(self._ask, partial(_stop, number))
 
+    def reread_words(self) -> None:
+        """Later jobs get the context's list as it is now."""
+        self._thread.submit(self._ask, partial(_use, self._context))
+
     def close(self) -> None:
         self._closed = True
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -105,6 +109,12 @@ def _settle(context: Context) -> tuple[()]:
     # The first use on a machine compiles the kernels. A child does that, and takes numba's bulk with it.
     list(process.run(warm_up, Watch()))
     return warm_up()
+
+
+def _use(context: Context) -> tuple[()]:
+    global _context
+    _context = context
+    return ()
 
 
 def _start(number: int, name: str, request: Request, address: str) -> tuple[()]:

@@ -19,7 +19,8 @@ from xwsat.web import api
 from xwsat.web.guard import Guard
 from xwsat.web.jobs import JOBS, Context, Request
 from xwsat.web.runner import Runner
-from xwsat.web.workspace import OutOfDateError, Workspace
+from xwsat.web.work_api import work_routes
+from xwsat.web.workspace import OutOfDateError, OverwriteError, Workspace
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8015
@@ -54,20 +55,21 @@ def _error(status: int) -> Callable[[object, Exception], Response]:
         if isinstance(error, RequestValidationError):
             first = error.errors()[0]
             message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-        return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+        asks = {"overwrite": True} if isinstance(error, OverwriteError) else {}
+        return JSONResponse({"error": message.encode(errors="replace").decode(), **asks}, status)
 
     return respond
 
 
 def application(workspace: Workspace, context: Context, runner: Runner, notices: list[str]) -> ASGIApp:
-    handlers = {InputError: 400, RequestValidationError: 400, OutOfDateError: 409}
+    handlers = {InputError: 400, RequestValidationError: 400, OutOfDateError: 409, OverwriteError: 409}
     app = FastAPI(openapi_url=None)
     for kind, status in handlers.items():
         app.add_exception_handler(kind, _error(status))
     for router in (
-        api.work_routes(workspace, context, notices),
+        work_routes(workspace, context, notices),
         api.file_routes(context),
-        api.word_routes(context),
+        api.word_routes(context, runner.reread_words),
     ):
         app.include_router(router, prefix="/api")
 

@@ -11,24 +11,26 @@ import click
 
 from xwsat.cli.bundle import bundle
 from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
-from xwsat.cli.lexicon import WORDS
+from xwsat.cli.lexicon import WORDS, Lexicon
 from xwsat.cli.llm import service_options
 from xwsat.cli.output import note
 from xwsat.cli.solving import settings_options
 from xwsat.clues.service import Service
 from xwsat.errors import InputError, warn
 from xwsat.formats import check_writable
-from xwsat.formats.theme import merged
+from xwsat.formats.word_list.personal import with_mine
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.search.settings import Settings
 
 if TYPE_CHECKING:
-    from xwsat.web.workspace import Workspace
+    from xwsat.web.shelf import Autosave
 
 NEW_SIDE = 15
-_SAVED = (".txt", ".grid", ".csv", ".puz", ".ipuz", ".jpz", ".xd")  # the formats that can be read again
-_NAMES = ("charset", "keep_letters", "block", "min_score", "ban", "ban_files", "allow_repeats", "theme")
+_NAMES = (
+    *("charset", "keep_letters", "language", "clean", "block"),
+    *("min_score", "ban", "ban_files", "allow_repeats", "theme"),
+)
 _PUZZLE = click.Argument(["grid"], metavar="[PUZZLE]", default=f"{NEW_SIDE}x{NEW_SIDE}")
 
 
@@ -41,42 +43,50 @@ _PUZZLE = click.Argument(["grid"], metavar="[PUZZLE]", default=f"{NEW_SIDE}x{NEW
 def command(
     inputs: Inputs, port: int | None, no_open: bool, settings: Settings, service: Service | None
 ) -> None:
-    """Edit PUZZLE in the browser, with the WORDS lists or the built-in list.
+    """Edit PUZZLE in the browser, with the WORDS lists or the built-in list, and your own list.
 
-    PUZZLE is a file, which need not exist yet, or a size such as 21x21; the default is 15x15. Work is
-    autosaved, and the same command resumes it. The file itself is written only by Save.
+    PUZZLE is a file, which need not exist yet, or a size such as 21x21; the default is 15x15. Every
+    puzzle is autosaved and kept, and the same command resumes the work. Only Save writes a file.
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise InputError("the editor needs more packages: pip install 'xwsat[web]'")
     if settings.backend == "reference":
         raise InputError("the editor cannot use the reference backtracker: choose --backend sat or cpsat")
     from xwsat.web import server
-    from xwsat.web.api import caught_warnings
     from xwsat.web.jobs import Context
+    from xwsat.web.notices import caught_warnings
+    from xwsat.web.workspace import Workspace
 
     _ = settings.recipe  # a bad one is refused now, and not by every job
     with server.listen(port) as listener:
         with caught_warnings() as notices:
-            lexicon = inputs.lexicon
+            lexicon = _with_mine(inputs.lexicon)
             context = Context(lexicon.words, settings, lexicon.keep_letters, lexicon.charset, service)
-            workspace = _workspace(inputs)
+            workspace = Workspace(_opened(inputs), context)
         for notice in dict.fromkeys(notices):
             warn(notice)
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         click.echo(address)
-        note(f"The editor is at that address until Ctrl-C. It autosaves to {workspace.path}")
+        note(f"The editor is at that address until Ctrl-C. It autosaves in {workspace.shelf.folder}")
         if not no_open:  # a browser that runs in the terminal would block
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve(listener, workspace, context, notices)
 
 
-def _workspace(inputs: Inputs) -> "Workspace":
-    from xwsat.web.document import Document, Rules
-    from xwsat.web.workspace import Workspace, digest_of
+def _with_mine(lexicon: Lexicon) -> Lexicon:
+    stored = lexicon.stored
+    has_words = stored and (stored.word_lists or stored.inline_words is not None)
+    return replace(lexicon, paths=with_mine(lexicon.paths, ()) if has_words else with_mine(lexicon.paths))
+
+
+def _opened(inputs: Inputs) -> "Autosave":
+    from xwsat.web.document import Asked, Document, Rules
+    from xwsat.web.shelf import Autosave, is_savable
+    from xwsat.web.workspace import digest_of
 
     path = Path(inputs.grid).resolve()
     size = re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", inputs.grid)
-    target = path if path.suffix.lower() in _SAVED else None
+    target = path if is_savable(path.name) else None
     if target and not target.exists():
         check_writable(inputs.grid)
         note(f"{inputs.grid} does not exist yet, and Save will make it")
@@ -94,17 +104,7 @@ def _workspace(inputs: Inputs) -> "Workspace":
     opened.rules = Rules.of(asked)
     if opened.rules.requirements != asked:
         warn("of a problem file's rules, the editor keeps only the floor, bans, repeats and theme words")
-    workspace = Workspace(source, opened, target=target, digest=digest)
-    # The command line adds to the rules of work that is resumed.
-    document, named = workspace.state.document, inputs.theming.requirements(inputs.named)
-    now = document.rules.requirements
-    document.rules = Rules.of(
-        replace(
-            now,
-            min_score=now.min_score if inputs.named.min_score is None else named.min_score,
-            banned=now.banned | named.banned,
-            allow_repeats=now.allow_repeats or named.allow_repeats,
-            theme=merged([*now.theme, *named.theme]),
-        )
+    named = dict(Rules.of(inputs.theming.requirements(inputs.named))) | {"min_score": inputs.named.min_score}
+    return Autosave(
+        source=source, file=str(target or ""), digest=digest, asked=Asked(**named), document=opened
     )
-    return workspace

@@ -21,6 +21,12 @@ class Draft:
     requirements: Requirements = field(default_factory=Requirements)
     pencil: frozenset[Position] = frozenset()
     locked: frozenset[Position] = frozenset()  # ink that stays even when its entry is replaced
+    picked: frozenset[Position] = frozenset()  # ink that came with a word from the list, and was not typed
+
+    @classmethod
+    def afresh(cls, grid: Grid, words: WordList, requirements: Requirements) -> "Draft":
+        """With every letter in pencil."""
+        return cls(grid, words, requirements, frozenset(at for at, cell in grid.cells() if cell.letters))
 
     @cached_property
     def stale(self) -> frozenset[Position]:
@@ -39,34 +45,47 @@ class Draft:
             for at in slot.cells
         )
 
+    @property
+    def standing(self) -> Grid:
+        return self.grid.with_letters(dict.fromkeys(self.stale, ""))
+
     def problem(self, erased: Collection[Position] = ()) -> Problem:
         """The grid as it stands, less these letters and the stale ones."""
-        grid = self.grid.with_letters(dict.fromkeys(self.stale.union(erased), ""))
-        return Problem(grid, self.words, self.requirements)
+        return Problem(self.standing.with_letters(dict.fromkeys(erased, "")), self.words, self.requirements)
 
     def problem_for(self, slot: Slot) -> Problem:
         """Where the slot's candidates come from. To replace a whole entry, all the pencil may change."""
         if not self.grid.typed(slot):
             return self.problem()
-        # Ink typed over a pencil entry says what its next word should have.
-        return self.problem(self.loosened(slot).pencil if self.pencil.isdisjoint(slot.cells) else self.pencil)
+        return self.problem(self.loosened(slot).pencil)
 
     def loosened(self, slot: Slot) -> "Draft":
-        """With the entry in pencil, but for letters that are locked or that cross a whole entry in ink."""
-        held = {
-            at
-            for other in self.grid.slots
-            if other != slot and self.grid.typed(other) and self.pencil.isdisjoint(other.cells)
-            for at in other.cells
-        }
-        loose = {at for at in slot.cells if self.grid[at].letters} - held - self.locked
-        return replace(self, pencil=self.pencil | loose)
+        """With the entry in pencil, but for the letters that its replacement must keep."""
+        loose = {at for at in slot.cells if self.grid[at].letters} - self.held(slot).keys()
+        return replace(self, pencil=self.pencil | loose, picked=self.picked - loose)
+
+    def held(self, slot: Slot) -> dict[Position, str]:
+        """The letters of an entry that its replacement must keep, and why.
+
+        Letters typed among pencil or picked ones say what any word there should have. In an entry that was
+        typed whole they say no more than the word does.
+        """
+        ink = [at for at in slot.cells if self.grid[at].letters and at not in self.pencil]
+        held = {at: "a rebus" for at in ink if len(self.grid[at].letters) > 1}
+        for other in self.grid.slots:
+            if other != slot and self.grid.typed(other) and self.pencil.isdisjoint(other.cells):
+                held |= {at: f"in ink in {other.name}" for at in ink if at in other.cells}
+        held |= {at: "locked" for at in ink if at in self.locked}
+        typed = set(ink) - self.picked - held.keys()
+        typed_whole = len(typed) + len(held) == len(slot.cells)
+        return held if typed_whole else held | dict.fromkeys(typed, "typed in")
 
     def with_grid(self, grid: Grid) -> "Draft":
         """The ink that the new grid keeps stays ink, and its other letters are pencil."""
         written = {at for at, cell in grid.cells() if cell.letters}
         ink = {at for at in written - self.pencil if grid[at].letters == self.grid[at].letters}
-        return replace(self, grid=grid, pencil=frozenset(written - ink), locked=self.locked & ink)
+        pencil = frozenset(written - ink)
+        return replace(self, grid=grid, pencil=pencil, locked=self.locked & ink, picked=self.picked & ink)
 
     def with_theme_locked(self) -> "Draft":
         theme = self.requirements.theme_words

@@ -87,13 +87,25 @@ class Redrafter:
             raise InputError("every letter there is locked, or crosses an entry in ink")
         return self._nearest(_only(draft.problem(erased), whole))
 
+    def replace(self, slot: Slot) -> Redraft:
+        """Another word in place of one that is now banned, or else the reason why none can go there."""
+        draft = self._draft
+        held, found = draft.held(slot), Redraft("unfillable")
+        if len(held) < len(slot.cells):
+            found = Redrafter(draft.loosened(slot), self._settings, self._watch, self._on_better).mend()
+        if found.status != "unfillable":
+            return found
+        reason = "no other word there gives a fill" if len(held) < len(slot.cells) else "no letter may change"
+        kept = (f"{draft.grid[at].letters} is {held[at]}" for at in slot.cells if at in held)
+        return found._replace(reason=f"{reason}: {', '.join(kept)}" if held else reason)
+
     def fit_theme(self, grids: dict[str, Grid] | None = None) -> Redraft:
         """Places the most theme words and locks them: round the ink, or else in one of `grids`."""
         draft = self._draft
 
         def written(grid: Grid) -> Draft:
-            blank = Draft(Grid.open(grid.height, grid.width), draft.words, draft.requirements)
-            return (blank if grids else draft).with_grid(grid).with_theme_locked()
+            new = Draft.afresh(grid, draft.words, draft.requirements) if grids else draft.with_grid(grid)
+            return new.with_theme_locked()
 
         watch, found = self._patiently(IMPROVING_PATIENCE, written)
         choice = grids or draft.problem(draft.pencil).grid

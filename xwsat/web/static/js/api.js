@@ -1,5 +1,11 @@
 // Requests to the server.
 
+import { emit } from "./store.js";
+
+const PROBE_MS = 1000;
+
+let probing = false;
+
 /** The response, or an Error with the server's message and `status`. A Blob is sent as it is. */
 export async function send(method, path, body, signal) {
   const json = body !== undefined && !(body instanceof Blob);
@@ -7,12 +13,24 @@ export async function send(method, path, body, signal) {
   const options = json ? { body: JSON.stringify(body, wellFormed), headers: { "Content-Type": "application/json" } } : { body };
   const response = await fetch(`/api/${path}`, { method, signal, ...options }).catch(unreachable);
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `The server failed (${response.status}).`), { status: response.status });
+  const { error, ...details } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(error ?? `The server failed (${response.status}).`), details, { status: response.status });
 }
 
 function unreachable(error) {
-  throw error.name === "AbortError" ? error : new Error("The server is not answering. Is xwsat serve running?");
+  if (error.name === "AbortError") throw error;
+  awaitServer();
+  throw Object.assign(new Error("The server is not answering. Is xwsat serve running?"), { offline: true });
+}
+
+/** Tells the page when the server is back, so that each part can ask again and take its message down. */
+async function awaitServer() {
+  if (probing) return;
+  probing = true;
+  do await new Promise((resolve) => setTimeout(resolve, PROBE_MS));
+  while (!(await fetch("/icon.svg", { method: "HEAD" }).catch(() => null)));
+  probing = false;
+  emit("online");
 }
 
 export const get = async (path, query = {}) => (await send("GET", `${path}?${new URLSearchParams(query)}`)).json();

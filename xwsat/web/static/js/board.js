@@ -4,6 +4,7 @@ import { cursor, selection } from "./cursor.js";
 import { $, counted, make } from "./dom.js";
 import { cellAt, sameCell, wordOf } from "./slots.js";
 import { emit, on, store } from "./store.js";
+import { buildRulers } from "./zoom.js";
 
 const TIGHTNESS = [10, 6, 3, 1]; // the most letters left for each shade
 const FLAGS = ["block", "void", "circled", "bar_right", "bar_below", "pencil", "locked"];
@@ -25,12 +26,12 @@ export function lay(layers) {
 }
 
 export const preview = (cells) => lay({ preview: cells ?? null });
+export const staleCells = () => overlay.stale;
 
 let elements = [];
 
 function build(height, width) {
-  $("board").style.setProperty("--rows", height);
-  $("board").style.setProperty("--columns", width);
+  buildRulers(height, width);
   elements = Array.from({ length: height }, (_, r) =>
     Array.from({ length: width }, (_, c) => {
       const element = make("div", {}, make("span"));
@@ -50,9 +51,10 @@ function marks() {
     blamed: overlay.preview ? [] : overlay.blamed,
     stale: overlay.preview ? [] : overlay.stale,
     pointed: overlay.pointed,
+    cursor: [cursor.at],
   };
   if (!$("board").classList.contains("drawing")) {
-    Object.assign(groups, { current: cursor.anchor ? [] : (cursor.slot?.cells ?? []), selected: selection(), cursor: [cursor.at] });
+    Object.assign(groups, { current: cursor.anchor ? [] : (cursor.slot?.cells ?? []), selected: selection() });
   }
   return Object.entries(groups).map(([name, where]) => [name, new Set(where.map(String))]);
 }

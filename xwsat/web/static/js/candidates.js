@@ -4,8 +4,9 @@ import { Latest, runJob } from "./api.js";
 import { preview } from "./board.js";
 import { cursor } from "./cursor.js";
 import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
-import { ban, spread, takeCells, write } from "./edits.js";
+import { ban, pick, spread, takeCells } from "./edits.js";
 import { banEntry, busy, mend } from "./jobs.js";
+import { askScore } from "./mine.js";
 import { review } from "./review.js";
 import { cellAt, isBlank, patternOf, wordOf } from "./slots.js";
 import { on, store } from "./store.js";
@@ -34,13 +35,11 @@ function withWord(slot, word) {
 }
 
 function place(slot, word) {
-  const pairs = spread(slot, word);
-  const overwrites = pairs.some(([at, letters]) => {
-    const cell = cellAt(store.doc.cells, at);
-    return cell.pencil && cell.letters !== letters;
-  });
-  const placed = write(pairs);
-  if (placed && overwrites && store.doc.cells.flat().some((cell) => cell.pencil)) mend();
+  const [before, run] = [store.doc.cells, Symbol("pick")];
+  if (!pick(slot, word, run)) return;
+  const { cells } = store.doc;
+  const spoilt = (other) => wordOf(before, other) && wordOf(before, other) !== wordOf(cells, other) && other.cells.some((at) => cellAt(cells, at).pencil);
+  if (store.slots.some(spoilt)) mend(run);
 }
 
 function setMark(row, mark) {
@@ -62,10 +61,10 @@ function makeRow(slot, { word, score, theme, dead }, fills) {
     "div",
     { className: placed ? "candidate placed" : "candidate" },
     button("word", word, "", () => place(slot, word)),
-    button("small take", "Use fill", "Take the whole fill that is shown", () => takeCells(fills.get(word), slot.cells)),
-    button("small", "Ban", "Never offer this word", () => (placed ? banEntry(slot) : ban(word))),
+    button("small take", "Use fill", "Take the whole fill that is shown", () => takeCells(fills.get(word), { picked: slot.cells })),
+    button("small", "Ban", "Never offer this word", () => (placed ? banEntry(slot) : ban([word]))),
     theme && make("span", { className: "tag" }, "theme"),
-    make("span", { className: "score" }, score === null ? "–" : shortened(score)),
+    make("button", { className: "score", title: "Score this word in your own list", onclick: () => askScore(word) }, score === null ? "–" : shortened(score)),
     make("span", { className: "mark" }),
   );
   setMark(row, dead || fills.get(word) === null ? "dead" : fills.has(word) ? "fillable" : "unknown");
@@ -73,7 +72,7 @@ function makeRow(slot, { word, score, theme, dead }, fills) {
 }
 
 function summary(slot, { fitting, alive, fixed }) {
-  if (fixed) return "Every letter here is locked, or crosses an entry in ink.";
+  if (fixed) return "Every letter here is locked, is a rebus, or crosses an entry in ink.";
   if (!fitting) return $("filter").value.trim() ? "No word fits and passes the filter." : "No word in the list fits.";
   const fit = wordOf(store.doc.cells, slot) ? "could go here" : fitting === 1 ? "fits" : "fit";
   const ruledOut = alive === fitting ? "" : `; the crossings rule out ${alive ? (fitting - alive).toLocaleString("en") : "all"}`;
@@ -127,6 +126,7 @@ function ask() {
 function showScore() {
   const score = cursor.slot ? review.scores[wordOf(store.doc.cells, cursor.slot)] : undefined;
   $("slot-score").textContent = score === undefined ? "" : score === null ? "not in the list" : `scores ${shortened(score)}`;
+  $("slot-score").hidden = score === undefined;
 }
 
 function askAfresh() {
@@ -147,6 +147,7 @@ $("candidates").onkeydown = (event) => {
   else return;
   event.preventDefault();
 };
+$("slot-score").onclick = () => askScore(wordOf(store.doc.cells, cursor.slot));
 $("filter").oninput = askAfresh;
 $("more").onclick = () => {
   limit = Math.min(limit * 3, MOST);

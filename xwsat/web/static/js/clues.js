@@ -5,7 +5,7 @@ import { cursor, goToSlot } from "./cursor.js";
 import { $, complain, counted, make, setValue, toast } from "./dom.js";
 import { startJob } from "./jobs.js";
 import { review } from "./review.js";
-import { patternOf, wordOf } from "./slots.js";
+import { hasClue, patternOf, wordOf } from "./slots.js";
 import { change, on, store } from "./store.js";
 
 const MOST_SUGGESTIONS = 5;
@@ -62,7 +62,7 @@ function refresh() {
     row.classList.toggle("current", slot === cursor.slot);
     row.classList.toggle("giveaway", review.giveaways.includes(slot.id));
   }
-  const clued = slots.filter((slot) => doc.clues[slot.id]).length;
+  const clued = slots.filter((slot) => hasClue(doc, slot)).length;
   $("clue-count").textContent = `${clued} of ${counted(slots.length, "entry", "entries")} clued`;
   $("clue-all").disabled = clued === slots.length;
   if (suggested !== cursor.slot) {
@@ -73,8 +73,8 @@ function refresh() {
 
 /** A clue that the user wrote in the meantime stays. */
 function takeClues(_, { clues }) {
-  change((doc) => (doc.clues = { ...clues, ...doc.clues }));
-  const left = store.slots.filter((slot) => !store.doc.clues[slot.id]).length;
+  change((doc) => store.slots.filter((slot) => !hasClue(doc, slot) && clues[slot.id]).forEach(({ id }) => (doc.clues[id] = clues[id])));
+  const left = store.slots.filter((slot) => !hasClue(store.doc, slot)).length;
   toast(left ? `No clue was found for ${counted(left, "entry", "entries")}.` : "Every entry has a clue.");
 }
 

@@ -64,4 +64,7 @@ export function lockTarget() {
   return own.length ? own : target();
 }
 
+export const goToStart = () => (store.slots.length ? goToSlot(store.slots[0]) : moveTo([0, 0]));
+
+on("puzzle", goToStart);
 on("grid", () => moveTo(cursor.at, { anchor: cursor.anchor }));

@@ -1,5 +1,7 @@
 // Elements and messages. Text only ever enters the page as a text node or a property, never as markup.
 
+import { on } from "./store.js";
+
 const TOAST_MS = 5000;
 
 export const $ = (id) => document.getElementById(id);
@@ -14,23 +16,22 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 export const focusGrid = () => $("keys").focus({ preventScroll: true });
 
-/** A passing message takes the place of the last one. A lasting one stays until it is clicked. */
-export function toast(text, { lasting = false, bad = false } = {}) {
-  for (const old of [...$("toasts").children]) {
-    if (!old.classList.contains("lasting") || old.textContent === text) old.remove();
-  }
-  const element = make("div", { className: "toast", onclick: () => element.remove() }, text);
-  element.classList.toggle("lasting", lasting);
-  element.classList.toggle("bad", bad);
-  $("toasts").append(element);
-  if (!lasting) setTimeout(() => element.remove(), TOAST_MS + 30 * text.length);
+/** A passing message takes the place of the last one. A lasting one has a place above the page, until it is clicked. */
+export function toast(text, { lasting = false, bad = false, offline = false } = {}) {
+  const element = make(lasting ? "button" : "div", { className: "toast", onclick: () => element.remove() }, text);
+  for (const [name, set] of Object.entries({ lasting, bad, offline })) element.classList.toggle(name, set);
+  if (lasting) return $("notices").replaceChildren(...[...$("notices").children].filter((old) => old.textContent !== text), element);
+  $("toasts").replaceChildren(element);
+  setTimeout(() => element.remove(), TOAST_MS + 30 * text.length);
 }
 
 export const warnOf = (warnings = []) => warnings.forEach((text) => toast(text, { lasting: true }));
 
 export function complain(error) {
-  if (error.name !== "AbortError") toast(capital(error.message), { bad: true });
+  if (error.name !== "AbortError") toast(capital(error.message), { bad: true, offline: Boolean(error.offline) });
 }
+
+on("online", () => document.querySelector(".toast.offline")?.remove());
 
 /** Calls `enter` while the pointer or the focus is on the element, and `leave` after. */
 export function whilePointed(element, enter, leave) {
@@ -43,6 +44,21 @@ export function whilePointed(element, enter, leave) {
   for (const type of ["pointermove", "focusin"]) element.addEventListener(type, point(true));
   for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, point(false));
   return element;
+}
+
+/** A small picture of a grid, from its rows of letters, with # for a block. */
+export function picture(rows) {
+  const side = Math.ceil(240 / Math.max(rows.length, rows[0].length));
+  const canvas = make("canvas", { height: rows.length * side, width: rows[0].length * side });
+  const pen = Object.assign(canvas.getContext("2d"), { font: `${side * 0.7}px sans-serif`, textAlign: "center", strokeStyle: "#c9cbd1", fillStyle: "#1f2430" });
+  rows.forEach((row, r) =>
+    row.forEach((text, c) => {
+      pen.strokeRect(c * side, r * side, side, side);
+      if (text === "#") pen.fillRect(c * side, r * side, side, side);
+      else pen.fillText(text, (c + 0.5) * side, (r + 0.75) * side);
+    }),
+  );
+  return canvas;
 }
 
 /** Sets a field's value, but leaves the caret alone if it has that value already. */

@@ -1,7 +1,7 @@
 // The changes that the user makes to cells. None of them alters a locked letter.
 
-import { toast } from "./dom.js";
-import { BARS, STEPS, cellAt, images } from "./slots.js";
+import { counted, toast } from "./dom.js";
+import { BARS, STEPS, cellAt, describe, images, isInk, sameCell } from "./slots.js";
 import { change, store } from "./store.js";
 
 /** A cell has only the keys that are set, as the server sends it. */
@@ -20,15 +20,24 @@ function refuse() {
 }
 
 /** Writes each [position, letters] in ink, or erases it for "". Says whether the locks allowed all of it. */
-export function write(pairs, run = null) {
+export function write(pairs, run = null, picked = () => false) {
   const clashes = ([at, letters]) => cellAt(store.doc.cells, at).locked && cellAt(store.doc.cells, at).letters !== letters;
   if (pairs.some(clashes)) return refuse();
   change((doc) => {
     for (const [at, letters] of pairs) {
-      if (!cellAt(doc.cells, at).block) set(cellAt(doc.cells, at), { letters, pencil: false, choices: "" });
+      if (!cellAt(doc.cells, at).block) set(cellAt(doc.cells, at), { letters, pencil: false, choices: "", picked: picked(at) });
     }
   }, run);
   return true;
+}
+
+/** Writes a word from the list. Letters typed beforehand stay typed, unless it replaces a word that was. */
+export function pick(slot, word, run) {
+  const pairs = spread(slot, word);
+  const before = (at) => cellAt(store.doc.cells, at);
+  const typed = (at) => isInk(before(at)) && !before(at).picked;
+  const replaces = pairs.some(([at, letters]) => typed(at) && before(at).letters !== letters);
+  return write(pairs, run, (at) => replaces || !typed(at));
 }
 
 /** Each cell of the slot with its share of the word. A rebus keeps its width. */
@@ -47,6 +56,11 @@ export function erase(where, keep = () => false) {
 export function setBlocks(where, block, run = null) {
   const all = where.flatMap((at) => images(store.doc, at));
   if (cellsOf(store.doc, all).some((cell) => cell.locked)) return refuse();
+  const unseen = all.filter((at) => block && isInk(cellAt(store.doc.cells, at)) && !where.some((each) => sameCell(each, at)));
+  if (unseen.length) {
+    const more = unseen.length > 1 ? `, and ${counted(unseen.length - 1, "more letter")}` : "";
+    toast(`The symmetric block took the ${cellAt(store.doc.cells, unseen[0]).letters} at ${describe(unseen[0])}${more}. Undo brings it back.`);
+  }
   change((doc) => {
     for (const [r, c] of all) {
       if (block !== Boolean(doc.cells[r][c].block)) doc.cells[r][c] = block ? { block } : {};
@@ -86,17 +100,17 @@ export function toggleLock(where) {
 }
 
 export function toPencil(where) {
-  change((doc) => written(doc, where).forEach((cell) => set(cell, { pencil: !cell.locked })));
+  change((doc) => written(doc, where).forEach((cell) => set(cell, { pencil: !cell.locked, picked: false })));
 }
 
-/** Takes a grid that the solver sent, with the cells of `inked` in ink. */
-export function takeCells(cells, inked = []) {
+/** Takes a grid that the solver sent, with the pencil of `picked` in ink. */
+export function takeCells(cells, { picked = [], run = null } = {}) {
   change((doc) => {
     doc.cells = structuredClone(cells);
-    cellsOf(doc, inked).forEach((cell) => set(cell, { pencil: false }));
-  });
+    cellsOf(doc, picked).forEach((cell) => cell.pencil && set(cell, { pencil: false, picked: true }));
+  }, run);
 }
 
-export function ban(word) {
-  change(({ rules }) => (rules.banned = [...new Set([...rules.banned, word])].sort()));
+export function ban(words, run = null) {
+  change(({ rules }) => (rules.banned = [...new Set([...rules.banned, ...words])].sort()), run);
 }

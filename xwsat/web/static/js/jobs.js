@@ -6,9 +6,12 @@ import { cursor, selection } from "./cursor.js";
 import { $, capital, complain, focusGrid, toast, warnOf } from "./dom.js";
 import { ban, takeCells, written } from "./edits.js";
 import { cellAt, positions, wordOf } from "./slots.js";
-import { emit, on, store } from "./store.js";
+import { emit, on, retract, store } from "./store.js";
 
 let running = null;
+
+/** The solver's reason, or else the `usual` words. */
+export const sentence = (usual) => (reason) => (reason ? `${capital(reason)}.` : usual);
 
 export const busy = () => running !== null;
 
@@ -22,10 +25,12 @@ function end() {
   emit("busy");
 }
 
-/** Says whether there was a job to cancel. */
+/** Says whether there was a job to cancel. The change that began it goes too, so that nothing is left half done. */
 export function cancelJob() {
   if (!running) return false;
+  const { run } = running;
   end();
+  retract(run);
   return true;
 }
 
@@ -38,12 +43,12 @@ function showProgress() {
 }
 
 /**
- * Runs a job on the document. `apply` gets the cells of the result, and the last event; `none` is what to say
- * if the solver proves that there is no result.
+ * Runs a job on the document. `apply` gets the cells of the result, and the last event; `none` makes what to say
+ * if the solver proves that there is no result. `run` is that of the change which the job completes.
  */
-export async function startJob(name, label, { request = {}, apply = (cells) => takeCells(cells), none = "There is no fill." } = {}) {
+export async function startJob(name, label, { request = {}, apply = (cells) => takeCells(cells), none = sentence("There is no fill."), run = null } = {}) {
   if (running) end();
-  const job = { label, apply, controller: new AbortController(), start: performance.now() };
+  const job = { label, apply, run, controller: new AbortController(), start: performance.now() };
   running = Object.assign(job, { clock: setInterval(showProgress, 500) });
   $("job").hidden = false;
   $("actions").hidden = $("job-keep").hidden = true;
@@ -67,8 +72,8 @@ export async function startJob(name, label, { request = {}, apply = (cells) => t
   }
   if (running !== job) return;
   end();
-  if (result.status === "unfillable") toast(result.reason ? `${capital(result.reason)}.` : none);
-  else if (result.status === "unknown") toast("The solver could not decide.");
+  if (result.status === "unfillable") toast(none(result.reason), { lasting: Boolean(result.reason) });
+  else if (result.status === "unknown") toast(sentence("The solver could not decide.")(result.reason), { lasting: Boolean(result.reason) });
   else apply(result.cells, result);
 }
 
@@ -79,22 +84,22 @@ function keepBest() {
 }
 
 /** Takes the cells, and says what they change. */
-function refilled(cells, { optimal }, best = "") {
+function refilled(cells, { optimal }, { best = "", run = null }) {
   const changed = store.slots.filter((slot) => wordOf(cells, slot) !== wordOf(store.doc.cells, slot)).length;
-  takeCells(cells);
+  takeCells(cells, { run });
   toast(`${changed === 1 ? "1 entry" : `${changed || "No"} entries`} changed.${optimal ? best : ""}`);
 }
 
-const MENDING = { apply: refilled, none: "No fill has that, with the letters in ink." };
+const completing = (run) => ({ run, apply: (cells, result) => refilled(cells, result, { run }) });
 
-/** Makes the pencil letters agree with a word that has been written over them. */
-export const mend = () => startJob("mend", "Refilling round it", MENDING);
+/** Makes the pencil letters agree with a word that `run` has written over them. */
+export const mend = (run) => startJob("mend", "Refilling round it", { ...completing(run), none: sentence("No fill has that, with the letters in ink.") });
 
 export function banEntry(slot) {
-  const word = wordOf(store.doc.cells, slot);
-  ban(word);
-  const none = `${word} is banned, but no other word there gives a fill.`;
-  startJob("replace", `Replacing ${word}`, { ...MENDING, none, request: { slot: slot.id } });
+  const [word, run] = [wordOf(store.doc.cells, slot), Symbol("ban")];
+  ban([word], run);
+  const none = (reason) => `${word} is banned, but it stays, since ${reason}. To pencil lets a letter change.`;
+  startJob("replace", `Replacing ${word}`, { ...completing(run), none, request: { slot: slot.id } });
 }
 
 export const seed = () => Math.floor(Math.random() * 2 ** 31);
@@ -105,12 +110,12 @@ const COMMANDS = {
   another: () =>
     startJob("another", "Finding another fill", {
       request: { selection: selection(), seed: seed() },
-      none: "There is no other fill.",
+      none: sentence("There is no other fill."),
     }),
   improve: () =>
     startJob("improve", "Improving", {
       request: { selection: selection() },
-      apply: (cells, result) => refilled(cells, result, " No fill scores better."),
+      apply: (cells, result) => refilled(cells, result, { best: " No fill scores better." }),
     }),
   ban: () => banEntry(cursor.slot),
   "job-keep": keepBest,
@@ -137,8 +142,11 @@ for (const [id, command] of Object.entries(COMMANDS)) {
     focusGrid();
   };
 }
+// The second click of a double one would land on whatever has taken the first one's place.
+for (const id of ["solver", "candidates"]) $(id).addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 on("doc cursor", refresh);
 on("grid", () => {
-  const label = running?.label;
-  if (cancelJob()) toast(`${label} was cancelled, because the grid changed.`);
+  if (!running) return;
+  toast(`${running.label} was cancelled, because the grid changed.`);
+  end();
 });

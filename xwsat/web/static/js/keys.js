@@ -2,35 +2,47 @@
 
 import { focusCandidates } from "./candidates.js";
 import { advance, cursor, lockTarget, moveTo, nextSlot, selection, step, target, turn } from "./cursor.js";
-import { $, focusGrid } from "./dom.js";
+import { $, focusGrid, toast } from "./dom.js";
 import { erase, setBlocks, toggleBar, toggleCircles, toggleLock, write } from "./edits.js";
 import { save } from "./files.js";
 import { cancelJob } from "./jobs.js";
 import { STEPS, cellAt } from "./slots.js";
-import { redo, store, undo } from "./store.js";
+import { on, redo, store, undo } from "./store.js";
 import { useBlocks } from "./tools.js";
 
 let alphabet = "";
+let folding = {};
+let atEnd = false; // the last thing done was to type in an entry's last cell
 
 const here = () => cellAt(store.doc.cells, cursor.at);
 const marked = () => (cursor.anchor ? selection() : [cursor.at]);
 
 /** The letters that a character stands for: accents fold, unless the word list keeps them. */
 function fold(character) {
+  if (Object.hasOwn(folding, character)) return folding[character];
   const upper = character.toUpperCase();
   if (alphabet.includes(upper)) return upper;
   const plain = /[\p{Script=Latin}\p{Script=Greek}]/u.test(upper) ? upper.normalize("NFKD") : upper;
-  return plain.replace(/\P{L}/gu, "");
+  return plain.replace(/[\P{L}\u02b0-\u02ff]/gu, "");
 }
 
 const foldText = (text) => [...text.normalize()].map(fold).join("");
 
+/** Why the text cannot go in cells, if it has a digit or symbol that the word list does not keep. */
+function refusal(text) {
+  const lost = [...text.normalize()].find((character) => /[\p{N}\p{Sc}\p{Sm}\p{So}]/u.test(character) && !fold(character));
+  return lost ? `“${lost}” takes no cell. Start xwsat serve with --keep-letters ${lost} to allow it.` : "";
+}
+
 function typeLetters(text) {
   const run = Symbol("typing");
+  if (refusal(text)) return toast(refusal(text));
   useBlocks(false);
   for (const letter of foldText(text)) {
+    if (atEnd) return toast(`${cursor.slot?.name ?? "This cell"} has no room for ${letter}. Tab goes to the next entry.`);
     if (here().block && !setBlocks([cursor.at], false, run)) break;
-    if (!write([[cursor.at, letter]], run) || !advance(1)) break;
+    if (!write([[cursor.at, letter]], run)) break;
+    atEnd = !advance(1);
   }
 }
 
@@ -57,9 +69,19 @@ function backspace() {
 function askRebus() {
   if (here().block) return;
   $("rebus").value = here().letters ?? "";
+  $("rebus-error").textContent = "";
   $("rebus-dialog").showModal();
   $("rebus").select();
 }
+
+function takeRebus(event) {
+  const text = $("rebus").value;
+  $("rebus-error").textContent = refusal(text) || (text.trim() && !foldText(text) ? "There is no letter in that." : "");
+  if ($("rebus-error").textContent) event.preventDefault();
+  else write([[cursor.at, foldText(text)]]);
+}
+
+const leaveGrid = () => document.querySelector("#actions button:enabled, [role=tab][aria-selected=true]").focus();
 
 const SYMBOLS = {
   ".": toggleBlocks,
@@ -83,7 +105,7 @@ const KEYS = {
   Delete: remove,
   Insert: askRebus,
   Enter: focusCandidates,
-  Escape: () => cancelJob() || (cursor.anchor ? moveTo(cursor.at) : $("fill").focus()),
+  Escape: () => cancelJob() || (cursor.anchor ? moveTo(cursor.at) : leaveGrid()),
   "Ctrl+Backspace": () => erase(target()),
   "Ctrl+a": () => moveTo([Infinity, Infinity], { anchor: [0, 0] }),
   "Ctrl+l": () => toggleLock(lockTarget()),
@@ -120,11 +142,13 @@ function takeText(event) {
 }
 
 export function startKeys(work) {
-  alphabet = work.alphabet;
+  ({ alphabet, folding } = work);
+  on("cursor", () => (atEnd = false));
   document.addEventListener("keydown", press);
   $("keys").addEventListener("input", takeText);
   $("keys").addEventListener("compositionend", takeText);
-  $("rebus-dialog").querySelector("form").onsubmit = () => void write([[cursor.at, foldText($("rebus").value)]]);
+  $("rebus-dialog").querySelector("form").onsubmit = takeRebus;
   $("help").onclick = () => $("help-dialog").showModal();
   for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", focusGrid);
+  for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
 }

@@ -4,26 +4,22 @@ import "./cursor.js"; // first, so that the cursor is in the grid before anythin
 import "./board.js";
 import "./candidates.js";
 import "./clues.js";
+import "./files.js";
 import "./survey.js";
 import "./theme.js";
-import { get } from "./api.js";
 import { startAutosave } from "./autosave.js";
-import { goToSlot } from "./cursor.js";
-import { focusGrid, toast, warnOf } from "./dom.js";
-import { startFiles } from "./files.js";
+import { focusGrid, toast } from "./dom.js";
 import { startKeys } from "./keys.js";
 import { startReview } from "./review.js";
 import { startSettings } from "./settings.js";
-import { show, store } from "./store.js";
+import { on } from "./store.js";
 import { startTools } from "./tools.js";
 
-function start(work) {
-  for (const part of [startTools, startKeys, startFiles, startReview, startSettings]) part(work);
-  show(startAutosave(work));
-  if (store.slots.length) goToSlot(store.slots[0]);
+try {
+  await startAutosave((work) => [startTools, startKeys, startReview, startSettings].forEach((part) => part(work)));
   document.body.classList.add("ready");
   focusGrid();
-  warnOf(work.warnings);
+} catch (error) {
+  toast(error.message, { lasting: true, bad: true });
+  on("online", () => location.reload());
 }
-
-get("work").then(start, (error) => toast(error.message, { lasting: true, bad: true }));

@@ -1,16 +1,17 @@
-// The figures under the grid, and the list of rule breaches.
+// The figures under the grid, and what Checks lists.
 
 import { Latest, post } from "./api.js";
 import { lay } from "./board.js";
-import { moveTo } from "./cursor.js";
+import { goToSlot, moveTo } from "./cursor.js";
 import { $, capital, counted, focusGrid, make, whilePointed } from "./dom.js";
+import { askScore } from "./mine.js";
 import { change, emit, on, store } from "./store.js";
 
 const DELAY_MS = 150;
 const MOST_SHOWN = 200;
 
 const latest = new Latest();
-export const review = { giveaways: [], scores: {} };
+export const review = { giveaways: [], scores: {}, dupes: [] };
 
 function breachButton({ message, cells }) {
   const button = make("button", {}, capital(message));
@@ -22,14 +23,45 @@ function breachButton({ message, cells }) {
   return whilePointed(button, () => lay({ pointed: cells }), () => lay({ pointed: [] }));
 }
 
-function show({ words, blocks, mean_score: mean, breaches, giveaways, scores }) {
-  const figures = [counted(words, "word"), counted(blocks, "block"), `mean score ${mean?.toFixed(1) ?? "–"}`];
-  $("counts").textContent = figures.join(" · ");
-  $("breach-count").textContent = breaches.length || "";
-  const hidden = breaches.length - MOST_SHOWN;
-  const note = !breaches.length ? "The grid breaks no rule." : hidden > 0 ? `And ${hidden} more.` : "";
-  $("breaches").replaceChildren(...breaches.slice(0, MOST_SHOWN).map(breachButton), make("p", {}, note));
-  Object.assign(review, { giveaways, scores });
+function pointing(text, cells) {
+  return whilePointed(make("span", { tabIndex: 0, className: "pointing" }, text), () => lay({ pointed: cells }), () => lay({ pointed: [] }));
+}
+
+function weakEntry({ id, word, score }) {
+  const onclick = () => {
+    goToSlot(store.slots.find((slot) => slot.id === id) ?? store.slots[0]);
+    askScore(word);
+  };
+  return make("button", { onclick, title: `${id}: score it in your own list` }, `${word} ${score ?? "unlisted"}`);
+}
+
+function figures(found) {
+  const rows = {
+    Words: found.words,
+    Blocks: found.blocks,
+    Cheaters: pointing(String(found.cheaters.length), found.cheaters),
+    "Open cells": found.open_cells,
+    Lengths: Object.entries(found.lengths).map(([length, count]) => `${length}\u00a0×\u00a0${count}`).join(", "),
+    "Mean length": found.mean_length?.toFixed(2),
+    "Mean score": found.mean_score?.toFixed(1),
+    "Letters missing": [...found.missing_letters].join(" ") || "none",
+    Weakest: found.weakest.length ? make("div", { className: "chips" }, ...found.weakest.map(weakEntry)) : null,
+    Unclued: found.unclued.length && found.unclued.length === found.words ? "all" : found.unclued.join(" ") || "none",
+  };
+  const shown = (value) => (value instanceof Node ? value : String(value ?? "–"));
+  return Object.entries(rows).flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, shown(value))]);
+}
+
+function show(found) {
+  const { words, blocks, mean_score: mean, dupes, giveaways, scores } = found;
+  const faults = [...found.breaches, ...dupes];
+  $("counts").textContent = [counted(words, "word"), counted(blocks, "block"), `mean score ${mean?.toFixed(1) ?? "–"}`].join(" · ");
+  $("breach-count").textContent = faults.length || "";
+  const hidden = faults.length - MOST_SHOWN;
+  const note = !faults.length ? "The grid breaks no rule, and has no dupe." : hidden > 0 ? `And ${hidden} more.` : "";
+  $("breaches").replaceChildren(...faults.slice(0, MOST_SHOWN).map(breachButton), make("p", {}, note));
+  $("stats").replaceChildren(...figures(found));
+  Object.assign(review, { giveaways, scores, dupes });
   emit("review");
 }
 

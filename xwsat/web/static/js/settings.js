@@ -1,8 +1,9 @@
 // The puzzle's title and credits, and the rules about words.
 
 import { get } from "./api.js";
-import { $, complain, counted, make, setValue } from "./dom.js";
+import { $, complain, make, setValue } from "./dom.js";
 import { ban } from "./edits.js";
+import { showSize } from "./mine.js";
 import { change, on, store } from "./store.js";
 
 const MOST_SHOWN = 300;
@@ -26,16 +27,18 @@ function refresh() {
 }
 
 async function banTyped({ target: field }) {
-  if (!field.value.trim()) return;
-  ban((await get("fold", { text: field.value })).word);
+  const parts = field.value.split(/[,;\t]/).filter((text) => text.trim());
+  const folded = await Promise.all(parts.map((text) => get("fold", { text })));
+  ban(folded.map(({ word }) => word));
   field.value = "";
 }
 
 export function startSettings({ words }) {
-  $("list-size").textContent = `The list has ${counted(words, "word")}.`;
+  showSize(words);
   for (const field of texts) field.oninput = () => change((doc) => (doc[field.dataset.text] = field.value), field);
   $("min-score").onchange = ({ target }) => change(({ rules }) => (rules.min_score = target.valueAsNumber || 0));
   $("allow-repeats").onchange = ({ target }) => change(({ rules }) => (rules.allow_repeats = target.checked));
   $("ban-word").onchange = (event) => banTyped(event).catch(complain);
   on("doc", refresh);
+  on("online", () => banTyped({ target: $("ban-word") }).catch(complain));
 }

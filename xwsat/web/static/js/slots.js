@@ -9,9 +9,16 @@ export const positions = (cells) => cells.flatMap((row, r) => row.map((_, c) => 
 
 const LARGEST_SQUARE = 7;
 
+export const isEmpty = (cells) => cells.flat().every((cell) => !Object.keys(cell).length);
+
 /** Whether the grid is yet to be drawn. An empty one that is small enough is meant as it is. */
-export const isBlank = (cells) =>
-  Math.min(cells.length, cells[0].length) > LARGEST_SQUARE && cells.flat().every((cell) => !Object.keys(cell).length);
+export const isBlank = (cells) => Math.min(cells.length, cells[0].length) > LARGEST_SQUARE && isEmpty(cells);
+
+/** The cells on the way from one to another, with the last but not the first. */
+export function between(from, to) {
+  const steps = Math.max(...[0, 1].map((axis) => Math.abs(to[axis] - from[axis])));
+  return Array.from({ length: steps }, (_, n) => from.map((value, axis) => Math.round(value + ((to[axis] - value) * (n + 1)) / steps)));
+}
 
 export function findSlots(cells) {
   const joined = ([r, c], direction) => {
@@ -37,6 +44,10 @@ export const patternOf = (cells, slot) => slot.cells.map((at) => cellAt(cells, a
 
 /** The slot's entry, or "" if a cell of it is empty. */
 export const wordOf = (cells, slot) => (slot.cells.every((at) => cellAt(cells, at).letters) ? patternOf(cells, slot) : "");
+
+export const hasClue = ({ clues }, slot) => Boolean(clues[slot.id]?.trim());
+export const isInk = (cell) => Boolean(cell.letters) && !cell.pencil;
+export const describe = ([r, c]) => `row ${r + 1}, column ${c + 1}`;
 
 const MOVES = {
   half: (r, c, bottom, right) => [bottom - r, right - c],

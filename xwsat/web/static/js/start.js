@@ -1,50 +1,42 @@
 // A new puzzle: empty, from the library, or designed by the solver.
 
 import { get } from "./api.js";
-import { goToSlot } from "./cursor.js";
-import { $, complain, counted, make } from "./dom.js";
+import { work } from "./autosave.js";
+import { goToStart } from "./cursor.js";
+import { $, complain, counted, make, picture } from "./dom.js";
 import { seed, startJob } from "./jobs.js";
-import { findSlots, isBlank, symmetryFits } from "./slots.js";
-import { change, on, replace, store } from "./store.js";
+import { startPuzzle } from "./shelf.js";
+import { findSlots, isBlank, isEmpty, symmetryFits } from "./slots.js";
+import { change, emit, on, store } from "./store.js";
 import { showTab } from "./tabs.js";
 import { useBlocks } from "./tools.js";
 
 let library = null;
-
-function begin(drawing) {
-  if (store.slots.length) goToSlot(store.slots[0]);
-  useBlocks(drawing);
-}
+let inPlace = false; // the dialog gives this puzzle its pattern, and starts no other
 
 /** Another pattern for the same puzzle. */
 export function takePattern(cells, fields) {
   change((doc) => Object.assign(doc, structuredClone({ cells, ...fields })));
-  begin(false);
+  goToStart();
+  useBlocks(false);
 }
 
-function startAfresh(cells, fields, drawing = false) {
+async function startAfresh(cells, fields) {
+  if (inPlace) takePattern(cells, fields);
+  else await startPuzzle({ cells, ...fields }).catch(complain);
   $("new-dialog").close();
-  replace({ ...store.doc, title: "", notes: "", clues: {}, spare_clues: {}, cells, ...fields });
-  begin(drawing);
 }
 
 const symmetryFor = (height, width) => (symmetryFits(store.doc.symmetry, height, width) ? store.doc.symmetry : "half-turn");
 
-export function designGrid(height, width, style, take = takePattern) {
+export function designGrid(height, width, style) {
   const fields = { style, symmetry: symmetryFor(height, width) };
   const request = { document: { ...store.doc, ...fields }, size: [height, width], seed: seed() };
-  startJob("design", "Designing a grid", { request, apply: (cells) => take(cells, fields) });
+  startJob("design", "Designing a grid", { request, apply: (cells, { symmetry }) => takePattern(cells, { style, symmetry }) });
 }
 
 function thumbnail([name, { cells, style, symmetry }]) {
-  const canvas = make("canvas", { height: cells.length, width: cells[0].length });
-  const pen = canvas.getContext("2d");
-  cells.forEach((row, r) =>
-    row.forEach((cell, c) => {
-      pen.fillStyle = cell.block ? "#1f2430" : (r + c) % 2 ? "#f4f4f4" : "#fff";
-      pen.fillRect(c, r, 1, 1);
-    }),
-  );
+  const canvas = picture(cells.map((row) => row.map((cell) => (cell.block ? "#" : ""))));
   const onclick = () => startAfresh(cells, { style, symmetry });
   const slots = findSlots(cells);
   const lengths = slots.filter((slot) => slot.direction === "A").map((slot) => slot.cells.length);
@@ -55,7 +47,8 @@ function thumbnail([name, { cells, style, symmetry }]) {
 
 async function showLibrary() {
   library ??= Object.entries((await get("library")).grids);
-  $("library").replaceChildren(...library.filter(([, { style }]) => style === $("new-style").value).map(thumbnail));
+  const grids = library.filter(([, { style }]) => style === $("new-style").value).map(thumbnail);
+  $("library").replaceChildren(...(grids.length ? grids : [make("p", { className: "note" }, "It has none in this style.")]));
 }
 
 $("welcome-draw").onclick = () => useBlocks(true);
@@ -63,23 +56,33 @@ $("welcome-theme").onclick = () => {
   showTab("theme");
   $("theme-text").focus();
 };
-on("grid", () => ($("welcome").hidden = !isBlank(store.doc.cells)));
-$("new").onclick = $("welcome-library").onclick = () => {
+function showWelcome(afresh) {
+  const was = !$("welcome").hidden;
+  $("welcome").hidden = !isBlank(store.doc.cells);
+  if (!$("welcome").hidden && (afresh || !was)) emit("welcome");
+}
+
+function showDialog(here) {
+  inPlace = here;
+  $("new-heading").textContent = here ? "A grid for this puzzle" : "A new puzzle";
+  $("new-note").hidden = here;
   $("new-rows").value = store.doc.cells.length;
   $("new-columns").value = store.doc.cells[0].length;
   $("new-style").value = store.doc.style;
   $("new-dialog").showModal();
   showLibrary().catch(complain);
-};
+}
+
+on("grid", () => showWelcome(false));
+on("puzzle", () => showWelcome(true));
+$("welcome-library").onclick = () => showDialog(true);
+// A puzzle that is not yet begun has nothing to set aside, and keeps its theme and its file's name.
+$("new").onclick = () => showDialog(isEmpty(store.doc.cells) && !work.filed && !store.doc.title && !store.doc.author);
 $("new-style").onchange = () => showLibrary().catch(complain);
-$("new-form").onsubmit = (event) => {
+$("new-form").onsubmit = async (event) => {
   event.preventDefault();
   const [height, width, style] = [$("new-rows").valueAsNumber, $("new-columns").valueAsNumber, $("new-style").value];
-  if (event.submitter.value === "design") {
-    $("new-dialog").close();
-    designGrid(height, width, style, startAfresh);
-  } else {
-    const cells = Array.from({ length: height }, () => Array.from({ length: width }, () => ({})));
-    startAfresh(cells, { style, symmetry: symmetryFor(height, width) }, true);
-  }
+  const [designing, cells] = [event.submitter.value === "design", Array.from({ length: height }, () => Array.from({ length: width }, () => ({})))];
+  await startAfresh(cells, { style, symmetry: symmetryFor(height, width) });
+  if (designing && isEmpty(store.doc.cells)) designGrid(height, width, style);
 };

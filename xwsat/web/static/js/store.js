@@ -13,11 +13,14 @@ export const store = { doc: null, slots: [], stamp: "", past: [], future: [] };
 const bus = new EventTarget();
 let lastRun = null;
 
-/** The events: doc (any change), grid (a new stamp), cursor, slot, overlay, review, busy, tab and online. */
+/**
+ * The events: doc (any change), grid (a new stamp), puzzle (another one is shown), cursor, slot, overlay, review,
+ * busy, tab, welcome and online.
+ */
 export const on = (types, listener) => types.split(" ").forEach((type) => bus.addEventListener(type, () => listener()));
 export const emit = (type) => bus.dispatchEvent(new Event(type));
 
-export function show(doc) {
+function show(doc) {
   const stamp = JSON.stringify([doc.cells, doc.rules]);
   const moved = stamp !== store.stamp;
   Object.assign(store, { doc, stamp }, moved && { slots: findSlots(doc.cells) });
@@ -25,13 +28,38 @@ export function show(doc) {
   emit("doc");
 }
 
-/** Makes `doc` the document, as one step to undo. Changes in a row that have the same `run` make one step. */
+/** Shows another puzzle, with its own history. */
+export function load(doc, { past = [], future = [] } = {}) {
+  Object.assign(store, { past, future, stamp: "" });
+  lastRun = null;
+  show(doc);
+  emit("puzzle");
+}
+
+/** For when the word list has changed, so that nothing the solver has said still holds. */
+export function restamp() {
+  store.stamp = "";
+  show(store.doc);
+}
+
+/** Makes `doc` the document, as one step to undo, and says whether it differs. Changes in a row with one `run` make one step. */
 export function replace(doc, run = null) {
-  if (JSON.stringify(doc) === JSON.stringify(store.doc)) return;
+  if (JSON.stringify(doc) === JSON.stringify(store.doc)) return false;
   if (run === null || run !== lastRun) store.past = [...store.past.slice(1 - MAX_UNDO), store.doc];
   store.future = [];
   lastRun = run;
   show(doc);
+  return true;
+}
+
+/** Changes the rules to what the document already implies, which is no step of its own. */
+export const amend = (rules) => show({ ...store.doc, rules: { ...store.doc.rules, ...rules } });
+
+/** Takes back the last step for good, if `run` made it. */
+export function retract(run) {
+  if (run === null || run !== lastRun) return;
+  lastRun = null;
+  show(store.past.pop());
 }
 
 /** Lets `edit` change a copy of the document, and moves the clues with their entries. */

@@ -5,10 +5,12 @@ import { lay, preview } from "./board.js";
 import { $, capital, focusGrid, make, whilePointed } from "./dom.js";
 import { takeCells } from "./edits.js";
 import { busy, fill } from "./jobs.js";
-import { isBlank } from "./slots.js";
+import { review } from "./review.js";
+import { isBlank, wordOf } from "./slots.js";
 import { change, on, store } from "./store.js";
 
 const DELAY_MS = 150; // the candidates come first
+const MOST_FLAWS = 2;
 const VERDICTS = {
   searching: "Looking for a fill…",
   fillable: "This grid can be filled.",
@@ -31,6 +33,16 @@ function say(state, text = VERDICTS[state]) {
   $("conflict").hidden = state !== "unfillable";
 }
 
+/** The solver takes whole entries as given, so its verdict says nothing of these. */
+function showFlaws() {
+  const banned = new Set(store.doc.rules.banned);
+  const stuck = store.slots.filter((slot) => banned.has(wordOf(store.doc.cells, slot)));
+  const flaws = [...stuck.map((slot) => `${wordOf(store.doc.cells, slot)} (${slot.id}) is banned`), ...review.dupes.map(({ message }) => message)];
+  const more = flaws.length > MOST_FLAWS ? `; Checks has ${flaws.length - MOST_FLAWS} more` : "";
+  $("flaws").textContent = flaws.length ? `${capital(flaws.slice(0, MOST_FLAWS).join("; "))}${more}.` : "";
+  $("verdict").classList.toggle("flawed", flaws.length > 0);
+}
+
 function offer(text, onclick, cells) {
   const button = make("button", {}, text);
   button.onclick = () => {
@@ -40,8 +52,8 @@ function offer(text, onclick, cells) {
   $("repairs").append(whilePointed(button, () => preview(cells), () => preview(null)));
 }
 
-function offerRepair({ repair, unlocks, cells, rules, fill: filled }) {
-  const apply = () => change((doc) => Object.assign(doc, structuredClone({ cells, rules })));
+function offerRepair({ repair, unlocks, cells, rules, theme_text: text, fill: filled }) {
+  const apply = () => change((doc) => Object.assign(doc, structuredClone({ cells, rules }), text !== null && { theme_text: text }));
   offer(unlocks ? `${repair} (locked)` : repair, apply, filled);
 }
 
@@ -106,4 +118,5 @@ on("grid", () => {
   finished = null;
   say("searching");
 });
+on("grid review", showFlaws);
 on("grid busy online", survey);

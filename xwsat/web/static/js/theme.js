@@ -1,32 +1,43 @@
 // The theme list, and the jobs that place it.
 
 import { Latest, post } from "./api.js";
-import { $, capital, counted, make, toast } from "./dom.js";
+import { $, capital, counted, make, setValue, toast } from "./dom.js";
 import { takeCells } from "./edits.js";
-import { startJob } from "./jobs.js";
-import { isBlank, wordOf } from "./slots.js";
+import { sentence, startJob } from "./jobs.js";
+import { cellAt, isBlank, isInk, positions, wordOf } from "./slots.js";
 import { designGrid, takePattern } from "./start.js";
-import { change, on, store } from "./store.js";
+import { amend, change, on, store } from "./store.js";
 
 const DELAY_MS = 300;
 const MOST_SHOWN = 300;
 
 const latest = new Latest();
-let shown = null; // the theme that the text stands for
-let unread = false; // the text has changed since it was last read
+let asked; // the document's text, when it was last sent to be read
 
-/** Reads the text into the document, and says whether it could. */
+/** Reads the document's text into its rules, and says whether it could. The text is kept either way. */
 async function read(signal) {
+  const text = store.doc.theme_text;
+  if (text === undefined) return true;
   try {
-    const { theme, warnings = [] } = await post("theme", { text: $("theme-text").value }, signal);
-    [shown, unread] = [JSON.stringify(theme), false];
-    change(({ rules }) => (rules.theme = theme), "theme");
+    const { theme, warnings = [] } = await post("theme", { text }, signal);
+    if (text !== store.doc.theme_text) return false;
+    if (JSON.stringify(theme) !== JSON.stringify(store.doc.rules.theme)) amend({ theme });
     say(warnings.join(" "));
     return true;
   } catch (error) {
     if (!signal?.aborted) say(error.message);
     return false;
   }
+}
+
+function showText() {
+  const { theme_text: text, rules } = store.doc;
+  const line = ({ word, weight, required }) => `${required ? "!" : ""}${word}${weight === 1 ? "" : `;${weight}`}`;
+  setValue($("theme-text"), text ?? rules.theme.map(line).join("\n"));
+  if (text === asked) return;
+  asked = text;
+  if (text === undefined) say("");
+  latest.start(DELAY_MS, read);
 }
 
 function say(text) {
@@ -38,11 +49,6 @@ const entries = () => new Map(store.slots.map((slot) => [wordOf(store.doc.cells,
 
 function refresh() {
   const { theme } = store.doc.rules;
-  if (JSON.stringify(theme) !== shown) {
-    shown = JSON.stringify(theme);
-    const line = ({ word, weight, required }) => `${required ? "!" : ""}${word}${weight === 1 ? "" : `;${weight}`}`;
-    $("theme-text").value = theme.map(line).join("\n");
-  }
   const [placed, lengths] = [entries(), new Set(store.slots.map((slot) => slot.cells.length))];
   const chips = theme.slice(0, MOST_SHOWN).map(({ word }) => {
     if (placed.has(word)) return make("span", { className: "placed" }, `${placed.get(word)} ${word}`);
@@ -62,25 +68,34 @@ function fit(library) {
     const count = theme.filter(({ word }) => placed.has(word)).length;
     toast(`${count} of ${counted(theme.length, "theme word")} placed and locked.${optimal && count < theme.length ? " No fill does better." : ""}`);
   };
-  startJob("theme", "Fitting the theme", { request: { library }, apply, none: "There is no fill with this theme." });
+  startJob("theme", "Fitting the theme", { request: { library }, apply, none: sentence("There is no fill with this theme.") });
+}
+
+/** Another pattern has no place for what is in ink here, but for theme words. */
+function mayDropInk() {
+  const { cells, rules } = store.doc;
+  const theme = new Set(rules.theme.map(({ word }) => word));
+  const themed = new Set(store.slots.filter((slot) => theme.has(wordOf(cells, slot))).flatMap((slot) => slot.cells.map(String)));
+  const ink = positions(cells).filter((at) => !themed.has(String(at))).map((at) => cellAt(cells, at)).filter(isInk);
+  const locked = ink.filter((cell) => cell.locked).length;
+  return !ink.length || confirm(`Another grid drops ${counted(ink.length, "letter")} in ink${locked ? `, ${locked} locked` : ""}. Undo brings them back. Go on?`);
 }
 
 const COMMANDS = {
   "theme-fit": () => fit(false),
-  "theme-library": () => fit(true),
-  "theme-design": () => designGrid(store.doc.cells.length, store.doc.cells[0].length, store.doc.style),
+  "theme-library": () => mayDropInk() && fit(true),
+  "theme-design": () => mayDropInk() && designGrid(store.doc.cells.length, store.doc.cells[0].length, store.doc.style),
 };
 
 for (const [id, command] of Object.entries(COMMANDS)) {
   $(id).onclick = async () => {
     latest.stop();
-    if (unread && !(await read())) return;
+    if (!(await read())) return;
     if (store.doc.rules.theme.length) command();
     else say("Type or paste some theme words first.");
   };
 }
-$("theme-text").oninput = () => {
-  unread = true;
-  latest.start(DELAY_MS, read);
-};
+$("theme-text").oninput = ({ target }) => change((doc) => (doc.theme_text = target.value), target);
+on("doc", showText);
+on("online puzzle", () => latest.start(0, read));
 on("grid", refresh);

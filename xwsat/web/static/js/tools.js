@@ -3,7 +3,7 @@
 import { cursor, lockTarget, moveTo, selection, target, turn } from "./cursor.js";
 import { $, capital, focusGrid, make } from "./dom.js";
 import { allLocked, erase, setBlocks, toPencil, toggleLock, written } from "./edits.js";
-import { cellAt, positions, sameCell, symmetryFits } from "./slots.js";
+import { between, cellAt, positions, sameCell, symmetryFits } from "./slots.js";
 import { change, emit, on, redo, store, undo } from "./store.js";
 
 let drag = null; // what to do with each cell that the pointer enters while it is down
@@ -81,8 +81,9 @@ export function startTools({ symmetries }) {
   $("board").onmousedown = $("board").oncontextmenu = (event) => event.preventDefault();
   $("board").onpointermove = (event) => {
     const at = drag && event.buttons ? pointed(event) : null;
-    if (at && !sameCell(at, cursor.at)) drag(at);
+    if (at) between(cursor.at, at).forEach((each) => drag(each));
   };
   addEventListener("pointerup", () => (drag = null));
   on("doc cursor", refresh);
+  on("puzzle", () => useBlocks(false));
 }
