@@ -90,7 +90,10 @@ function showExport() {
   $("export-dialog").showModal();
 }
 
-$("save").onclick = (event) => save(event.shiftKey);
+$("save").onclick = (event) => {
+  focusGrid();
+  save(event.shiftKey);
+};
 $("save-form").onsubmit = async (event) => {
   event.preventDefault();
   try {

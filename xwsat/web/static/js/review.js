@@ -41,7 +41,7 @@ function figures(found) {
     Blocks: found.blocks,
     Cheaters: pointing(String(found.cheaters.length), found.cheaters),
     "Open cells": found.open_cells,
-    Lengths: Object.entries(found.lengths).map(([length, count]) => `${length}\u00a0×\u00a0${count}`).join(", "),
+    Lengths: Object.entries(found.lengths).map(([length, count]) => `${length}:\u00a0${count}`).join(", "),
     "Mean length": found.mean_length?.toFixed(2),
     "Mean score": found.mean_score?.toFixed(1),
     "Letters missing": [...found.missing_letters].join(" ") || "none",
@@ -78,4 +78,9 @@ export function startReview({ styles }) {
   for (const id of ["style", "new-style"]) $(id).append(...styles.map((value) => make("option", { value }, capital(value))));
   $("style").onchange = ({ target: { value } }) => change((doc) => (doc.style = value));
   on("doc online", ask);
+  on("puzzle", () => {
+    for (const id of ["counts", "breach-count", "breaches", "stats"]) $(id).replaceChildren();
+    Object.assign(review, { giveaways: [], scores: {}, dupes: [] });
+    emit("review");
+  });
 }

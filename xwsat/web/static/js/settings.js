@@ -9,6 +9,7 @@ import { change, on, store } from "./store.js";
 const MOST_SHOWN = 300;
 
 const texts = [...document.querySelectorAll("[data-text]")];
+let listed = null; // the bans that the chips were made for
 
 function bannedChip(word) {
   const onclick = () => change(({ rules }) => (rules.banned = rules.banned.filter((each) => each !== word)));
@@ -22,6 +23,9 @@ function refresh() {
   document.title = doc.title ? `${doc.title} · xwsat` : "xwsat";
   setValue($("min-score"), doc.rules.min_score);
   $("allow-repeats").checked = doc.rules.allow_repeats;
+  // Leaving a field changes the document, between the press and the release of a click that may be on a chip.
+  if (String(banned) === listed) return;
+  listed = String(banned);
   $("banned").replaceChildren(...banned.slice(0, MOST_SHOWN).map(bannedChip));
   if (banned.length > MOST_SHOWN) $("banned").append(make("span", {}, `and ${banned.length - MOST_SHOWN} more`));
 }
