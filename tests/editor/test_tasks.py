@@ -14,7 +14,7 @@ from xwsat.formats.word_list import read_words
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import ThemeWord
 from xwsat.puzzle.style import Style
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.editing.candidates import Outlook
 from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.editing.marks import marks

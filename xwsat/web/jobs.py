@@ -15,10 +15,12 @@ from xwsat.clues.writer import write_clues
 from xwsat.formats.library import library_grids
 from xwsat.puzzle.grid import MAX_SIDE, Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
+from xwsat.puzzle.stems import stems_for
 from xwsat.puzzle.turns import with_turns
 from xwsat.puzzle.wordlist import WordList
 from xwsat.puzzle.written import pattern_of
-from xwsat.search.settings import Settings
+from xwsat.search.kernels import loader
+from xwsat.settings import Settings
 from xwsat.tasks.design import ADAPTATIONS, design
 from xwsat.tasks.editing.candidates import Outlook
 from xwsat.tasks.editing.draft import Draft
@@ -197,8 +199,10 @@ JOBS: dict[str, Callable[[Job], None]] = {
 }
 
 
-def warm_up() -> tuple[()]:
-    """Loads the kernels and the solver, by using them."""
+def warm_up(words: WordList) -> tuple[()]:
+    """Loads the kernels, the lemmas and the solver, so that no job has to."""
+    loader.awaited()
+    stems_for(words, "").of("WARM")
     problem = Problem(Grid.open(2, 2), WordList.of(["AB", "CD", "AC", "BD"]))
     list(marks(Outlook(problem).compilation, problem.grid.slots[0], ["AB"], Settings(), Watch()))
     return ()

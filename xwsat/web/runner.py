@@ -106,9 +106,9 @@ _workers: dict[int, process.Worker] = {}
 def _settle(context: Context) -> tuple[()]:
     global _context
     _context = context
-    # The first use on a machine compiles the kernels. A child does that, and takes numba's bulk with it.
-    list(process.run(warm_up, Watch()))
-    return warm_up()
+    # The first use on a machine folds the lemmas. A child does that, and takes its bulk with it.
+    list(process.run(partial(warm_up, context.words), Watch()))
+    return warm_up(context.words)
 
 
 def _use(context: Context) -> tuple[()]:

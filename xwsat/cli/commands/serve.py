@@ -21,7 +21,7 @@ from xwsat.formats import check_writable
 from xwsat.formats.word_list.personal import with_mine
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.puzzle import Puzzle
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 
 if TYPE_CHECKING:
     from xwsat.web.shelf import Autosave

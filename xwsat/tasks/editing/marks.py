@@ -19,7 +19,7 @@ from xwsat.puzzle.grid import Grid, Slot
 from xwsat.search.graph import Graph
 from xwsat.search.piece import Piece, released
 from xwsat.search.portfolio import solve_here
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.result import verified
 from xwsat.watch import Watch
 

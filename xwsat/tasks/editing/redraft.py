@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.best import best_fill
 from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.fill import fill
