@@ -105,7 +105,8 @@ def maximise(
 
 def solve_here(model: Model, settings: Settings, effort: float | None = None, wanted: int = 1) -> Outcome:
     """Searches in this process, which nothing can interrupt, until about `effort` is spent."""
-    steps = subsearch(Job(model, settings, wanted), math.inf if effort is None else effort)
+    effort = math.inf if effort is None else effort
+    steps = subsearch(Job(model, settings, wanted, effort=effort), effort)
     try:
         while True:
             next(steps)
@@ -116,7 +117,7 @@ def solve_here(model: Model, settings: Settings, effort: float | None = None, wa
 
 def subsearch(job: Job, effort: float) -> Generator[Spent, None, Outcome]:
     schedule, searcher = Schedule(job, STRATEGIES), Searcher(job, 0, subsearch)
-    while schedule.stage and schedule.effort < effort:
+    while schedule.stage is Stage.MENDING or (schedule.stage and schedule.effort < effort):
         if not (turn := schedule.next_turn(0, 1)):
             loader.awaited()
             continue

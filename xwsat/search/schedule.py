@@ -48,19 +48,22 @@ class Schedule:
         """None is the end."""
         self.stage, self._degraded = stage, loader.broken()
         offers = ((name, each.share(self.job, stage)) for name, each in self._strategies.items() if stage)
-        self.shares: dict[str, Share] = {name: share for name, share in offers if share}
+        shares = {name: share for name, share in offers if share}
+        self.shares: dict[str, Share] = {
+            name: share for name, share in shares.items() if share.alone
+        } or shares
         self._spent: defaultdict[tuple[int, str], float] = defaultdict(float)
         self._late = self._spent.copy()  # the same, over the part that the strategy had at the time
         self._gained = self.effort  # at the last improvement
         self._retired: set[tuple[int, str]] = set()
-        if stage is Stage.FINDING and self.job.optimising and not self.shares:
-            self.enter(Stage.IMPROVING)
 
     def resume(self, frontier: Frontier, solutions: Iterable[Solution], by: str) -> None:
         self.frontier = frontier
         for solution in solutions:
             self._keep(solution, by)
-        self.take_stock(by)
+        self._take_stock(by)
+        if self.stage is Stage.MENDING and not self.job.optimising:  # a stored answer stands as it was given
+            self.enter(None)
 
     def next_turn(self, worker: int, workers: int, *, cubes: bool = True) -> Turn | None:
         """None if the worker has nothing to do until another reports."""
@@ -108,7 +111,6 @@ class Schedule:
                 self._keep(event.solution, event.by or name)
             elif isinstance(event, Bound):
                 outcome.bound = min(outcome.bound, max(event.value, outcome.goal - 1))
-                name = event.by or name
             elif isinstance(event, Counted):
                 self._counted += event.solutions
                 if event.exhausted:
@@ -125,9 +127,9 @@ class Schedule:
                 self._retired.add((worker, turn.strategy))
         if self.stage is not Stage.MENDING:
             self._mender = max(0, worker)
-        self.take_stock(name)
+        self._take_stock(name)
 
-    def take_stock(self, by: str | None) -> None:
+    def _take_stock(self, by: str | None) -> None:
         """Moves on to the next stage if this one is done, as the strategy `by` has brought about."""
         outcome, frontier, job = self.outcome, self.frontier, self.job
         if self.stage in (Stage.MENDING, None):

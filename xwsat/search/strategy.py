@@ -42,7 +42,6 @@ class Bound(NamedTuple):
     """No solution of the whole model that reaches the goal has a greater sum."""
 
     value: int
-    by: str | None = None
 
 
 class Counted(NamedTuple):
@@ -92,6 +91,7 @@ class Job:
     settings: Settings
     wanted: int | None = 1
     optimising: bool = False
+    effort: float = float("inf")  # that the caller will give it, if it says
 
     @cached_property
     def graph(self) -> Graph:
@@ -154,6 +154,7 @@ class Share(NamedTuple):
     wait: float = 0  # the effort that a strategy with a part of 1 gets before this one's first turn
     workers: float = float("inf")  # how many of the workers run it
     boost: float = 1  # multiplies the part while the search is promising
+    alone: bool = False  # no other strategy runs beside it
     compiled: bool = False  # it needs the kernels
 
 

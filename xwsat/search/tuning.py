@@ -31,8 +31,8 @@ SOLUTIONS_A_STEP = 200
 
 # Shares: see `strategy.Share`.
 PRESOLVE_WAIT = 0.1  # most grids are filled by then
-SOFT_LEAD = 0.8  # most grids that can do without weak words are filled by then
-SOFT_LEAD_OPTIMISING, SOFT_PART = 2.0, 3.0  # one weak word outweighs all else, so it is worth much more
+SOFT_LEAD = 1.0  # most grids that can do without weak words are filled by then
+SOFT_PART = 5.0  # beside an optimiser, since one weak word outweighs all else
 SMALL_SHORTLIST_PART = 0.1  # one try, for good words; the whole formula is quick
 LATTICE_PART, LATTICE_WAIT = 2.0, 0.05  # the solver is at its best on a lattice
 CUBES_PART, CUBES_WAIT = 0.15, 0.3  # beside shortlists they seldom find a solution, and only rule one out
@@ -40,6 +40,7 @@ CUBES_HOPE, CUBES_BOOST = 30.0, 16.0  # if they promise to end within this effor
 SMALL_CUBES_WAIT, SMALL_COUNT_WAIT = 0.5, 0.05  # the whole formula goes first; but it counts slowly
 LATTICE_CUBES_WAIT = 2.0
 DIVE_WAIT, DIVE_PART = 1.2, 1.0  # the solver's fair try; after it, each wins grids that the other loses
+FAIR_TRY = 0.3  # of a limited effort, it is no more than this
 MOST_SOLVERS = 4  # that each hold a whole model
 MAXSAT_BESIDE_SOLVER, MAXSAT_WAIT = 0.15, 6.0  # on a lattice the solver has mostly ended by then
 PROOF_PART, PROVABLE_TABLES, LEAST_PROOF_PART = 5.0, 10, 0.08  # it falls with the square of the size

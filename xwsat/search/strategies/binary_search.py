@@ -6,7 +6,6 @@ binary search over the levels, with more effort each time round. It finds and pr
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -20,13 +19,9 @@ Thresholds = list[
 ]  # each clause that names the level, without it, and the level it starts at
 
 
-@lru_cache(maxsize=1)  # every other strategy asks
-def suits(job: Job) -> bool:
-    return job.optimising and _thresholds(job.model) is not None
-
-
 def share(job: Job, stage: Stage) -> Share | None:
-    return Share(1) if stage is Stage.IMPROVING and suits(job) else None
+    suits = job.optimising and stage is not Stage.MENDING and _thresholds(job.model) is not None
+    return Share(1, alone=True) if suits else None
 
 
 def run(searcher: Searcher) -> Steps:

@@ -9,16 +9,12 @@ from xwsat.model.constraints import Distinct
 from xwsat.search import tuning
 from xwsat.search.dual import Dual
 from xwsat.search.propagate import wiped_out
-from xwsat.search.strategies import binary_search, linear_search
+from xwsat.search.strategies import linear_search
 from xwsat.search.strategy import Bound, Found, Job, Searcher, Share, Spent, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if (
-        stage is Stage.IMPROVING
-        and job.settings.recipe.split
-        and not (job.sparse or binary_search.suits(job))
-    ):
+    if stage is Stage.IMPROVING and job.settings.recipe.split and not job.sparse:
         return Share(job.proof_part, workers=1)
     return None
 

@@ -11,7 +11,7 @@ from xwsat.search import tuning
 from xwsat.search.graph import isolate
 from xwsat.search.kernels import memory as codes
 from xwsat.search.split.cube import Cube
-from xwsat.search.strategies import binary_search, whole
+from xwsat.search.strategies import whole
 from xwsat.search.strategy import Conquered, Found, Job, Searcher, Share, Spent, Stage, Steps, add_stats
 from xwsat.settings import Settings
 from xwsat.solvers import open_session
@@ -19,7 +19,7 @@ from xwsat.solvers.session import Stats
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is not Stage.FINDING or not job.splits or binary_search.suits(job):
+    if stage is not Stage.FINDING or not job.splits:
         return None
     if job.settings.shares_cubes or not (job.shortlists or job.small):
         wait = 0.0

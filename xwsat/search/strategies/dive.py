@@ -16,21 +16,15 @@ from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.bitsets import mask_of
 from xwsat.search.kernels.memory import COUNT, Layout
 from xwsat.search.split.cube import Cube
-from xwsat.search.strategies import binary_search
 from xwsat.search.strategies.cubes import conqueror
 from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    suits = (
-        job.settings.automatic
-        and job.shortlists
-        and job.splits
-        and not (job.small or binary_search.suits(job))
-    )
+    suits = job.settings.automatic and job.shortlists and job.splits and not job.small
     if stage is Stage.FINDING and suits:
         wait = tuning.DIVE_WAIT * max(1, len(job.graph.tables) / tuning.EASY_PATCH)
-        return Share(tuning.DIVE_PART, wait, compiled=True)
+        return Share(tuning.DIVE_PART, min(wait, job.effort * tuning.FAIR_TRY), compiled=True)
     return None
 
 

@@ -10,7 +10,6 @@ from xwsat.model.constraints import Clause, Linear, at_least
 from xwsat.model.model import Domains
 from xwsat.search import tuning
 from xwsat.search.propagate import wiped_out
-from xwsat.search.strategies import binary_search
 from xwsat.search.strategy import Bound, Found, Job, Meter, Searcher, Share, Stage, Steps
 from xwsat.solvers import open_session
 from xwsat.solvers.abilities import abilities
@@ -22,7 +21,7 @@ def leads(job: Job) -> bool:
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is not Stage.IMPROVING or binary_search.suits(job):
+    if stage is not Stage.IMPROVING:
         return None
     if leads(job):
         return Share(1, workers=tuning.MOST_SOLVERS)

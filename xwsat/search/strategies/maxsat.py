@@ -10,14 +10,14 @@ import numpy as np
 from xwsat.model.constraints import Clause, Floats, Solution
 from xwsat.search import tuning
 from xwsat.search.patches import Brief, Patcher
-from xwsat.search.strategies import binary_search, linear_search
+from xwsat.search.strategies import linear_search
 from xwsat.search.strategies.mend import mended
 from xwsat.search.strategies.shortlist import construct
 from xwsat.search.strategy import Found, Job, Searcher, Share, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is not Stage.IMPROVING or not job.shortlists or binary_search.suits(job):
+    if stage is not Stage.IMPROVING or not job.shortlists:
         return None
     return (
         Share(tuning.MAXSAT_BESIDE_SOLVER, tuning.MAXSAT_WAIT)

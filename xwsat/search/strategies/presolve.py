@@ -7,12 +7,11 @@ moment, because an easy solution costs less than a pass over every table.
 from xwsat.search import tuning
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import wiped_out
-from xwsat.search.strategies import binary_search
 from xwsat.search.strategy import EXHAUSTED, Job, Searcher, Share, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is not Stage.FINDING or binary_search.suits(job):
+    if stage is not Stage.FINDING:
         return None
     first = job.small or not (job.shortlists or job.splits)
     return Share(1, -1 if first else tuning.PRESOLVE_WAIT, workers=1)

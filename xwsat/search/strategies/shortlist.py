@@ -11,12 +11,11 @@ import numpy as np
 from xwsat.model.constraints import Solution
 from xwsat.search import demands, tuning
 from xwsat.search.patches import Brief, Patcher
-from xwsat.search.strategies import binary_search
 from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is Stage.FINDING and job.shortlists and not binary_search.suits(job):
+    if stage is Stage.FINDING and job.shortlists:
         return Share(tuning.SMALL_SHORTLIST_PART if job.small else 1)
     return None
 

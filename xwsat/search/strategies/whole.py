@@ -8,7 +8,6 @@ import math
 
 from xwsat.search import tuning
 from xwsat.search.propagate import wiped_out
-from xwsat.search.strategies import binary_search
 from xwsat.search.strategy import EXHAUSTED, Counted, Found, Job, Meter, Searcher, Share, Stage, Steps
 from xwsat.solvers import open_session
 
@@ -20,7 +19,7 @@ def suits(job: Job) -> bool:
 
 
 def share(job: Job, stage: Stage) -> Share | None:
-    if stage is not Stage.FINDING or not suits(job) or binary_search.suits(job):
+    if stage is not Stage.FINDING or not suits(job):
         return None
     if job.whole_recipe.crossed_only:  # tables that are cut down cost next to nothing to load
         return Share(tuning.LATTICE_PART, job.shortlists * tuning.LATTICE_WAIT, workers=1)
