@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from xwsat.bench.comparison import Comparison as Comparison
     from xwsat.bench.comparison import compare as compare
+    from xwsat.clues.own import read_clues as read_clues
+    from xwsat.clues.service import Service as Service
+    from xwsat.clues.writer import Clued as Clued
+    from xwsat.clues.writer import write_clues as write_clues
     from xwsat.encode.interface import Clauses as Clauses
     from xwsat.encode.interface import CnfEncoder as CnfEncoder
     from xwsat.encode.interface import CpSatEncoder as CpSatEncoder
@@ -59,6 +63,9 @@ __version__ = "0.1.0"
 # Names load on first use, so that a command pays only for the modules it needs.
 _MODULES = {
     "bench.comparison": ["Comparison", "compare"],
+    "clues.writer": ["Clued", "write_clues"],
+    "clues.own": ["read_clues"],
+    "clues.service": ["Service"],
     "encode.interface": ["Clauses", "CnfEncoder", "CpSatEncoder"],
     "encode.relation": ["Relation"],
     "model.constraints": ["Distinct", "Table"],
