@@ -125,6 +125,8 @@ def test_a_certificate_needs_no_dictionary(tmp_path, monkeypatch):
 def test_explain_blames_the_rule():
     found = explain(problem_of(ROWS, {"eats": 50, "I ate": 50}, no_dupes=True))
     assert found.conflict.rules == ("the rule against dupes",)
+    assert found.complete
+    assert found.result.decided_by
     assert found.repairs[0].text in ("allow a dupe (EATS with IATE)", "allow a dupe (IATE with EATS)")
 
 

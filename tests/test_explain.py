@@ -235,3 +235,11 @@ def test_the_command_prints_a_fill_or_runs_out_of_time(run):
     result = run("explain", "grid.txt", "words.txt", files=files)
     assert (result.exit_code, result.stdout) == (0, "CAT#DOG\n")
     assert run("explain", "grid.txt", "words.txt", "--timeout", 0).exit_code == 3
+
+
+def test_a_fill_that_explain_meets_is_passed_on():
+    seen = []
+    found = explain(problem_of(".../.#./...", "CAT COW WED TAD"), watch=Watch(on_fill=seen.append))
+    assert found.complete
+    assert found.decided_by
+    assert [each.fill for each in seen] == [found.fill]

@@ -5,8 +5,9 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
-from xwsat import process
+from xwsat import process, values
 from xwsat.compiler import compile_problem
 from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
@@ -15,7 +16,7 @@ from xwsat.settings import Settings
 from xwsat.tasks.explain.culprits import Culprits
 from xwsat.tasks.explain.reasons import Conflict
 from xwsat.tasks.explain.repairs import Repair, repairs
-from xwsat.tasks.result import Result, Status, verified
+from xwsat.tasks.result import Result, Status, arguments, verified
 from xwsat.watch import Watch
 
 __all__ = ["Conflict", "Explanation", "Repair", "explain", "explanations"]
@@ -31,6 +32,7 @@ class Explanation:
     repairs: tuple[Repair, ...] = ()
     complete: bool = False  # time did not cut the work short
     seconds: float = 0
+    decided_by: str | None = None
 
     @property
     def status(self) -> Status:
@@ -43,8 +45,17 @@ class Explanation:
             fills=(self.fill,) if self.fill else (),
             conflict=self.conflict.entries if self.conflict else None,
             reason=self.conflict.reason if self.conflict else None,
+            decided_by=self.decided_by,
             stats={"explain_seconds": self.seconds},
         )
+
+
+class _Decided(NamedTuple):
+    """A fill, or a conflict that has yet to be narrowed."""
+
+    fill: Fill | None
+    conflict: Conflict | None
+    by: str | None
 
 
 def explain(problem: Problem, settings: Settings | None = None, watch: Watch | None = None) -> Explanation:
@@ -57,7 +68,8 @@ def explanations(
     problem: Problem, settings: Settings | None = None, watch: Watch | None = None
 ) -> Generator[Explanation, None, None]:
     """The explanation as it improves, beginning with an empty one."""
-    settings, watch = settings or Settings(), watch or Watch()
+    values.instance(problem, "problem", Problem)
+    settings, watch = arguments(settings, watch)
     if settings.backend == "reference":
         raise InputError("the reference backtracker cannot leave an entry out, so it cannot explain")
     start, best = time.perf_counter(), Explanation()
@@ -73,26 +85,32 @@ def explanations(
             elif isinstance(item, Repair):
                 repair = replace(item, problem=replace(item.problem, words=problem.words))  # not the copy
                 best = replace(best, repairs=(*best.repairs, repair))
+            elif isinstance(item, _Decided):
+                best = replace(best, fill=item.fill, conflict=item.conflict, decided_by=item.by)
+                if best.fill:
+                    best = replace(best, complete=True)
+                    watch.found(best.result)
             else:
-                best = replace(best, fill=item, complete=True)
+                best = replace(best, complete=True)
             yield replace(best, seconds=time.perf_counter() - start)
     yield replace(best, seconds=time.perf_counter() - start)
 
 
 def _work(
     problem: Problem, settings: Settings, seconds: float
-) -> Iterator[str | Conflict | Repair | Fill | None]:
-    """Progress and findings as they come; at the end a fill, or None."""
+) -> Iterator[str | _Decided | Conflict | Repair | process.Finished]:
+    """Progress and findings as they come."""
     watch, compilation = Watch(seconds), compile_problem(problem)
     culprits, effort = Culprits(compilation, settings), FIRST_EFFORT
     while not culprits.suspects:
         yield "looking for a conflict"
         culprits.locate(effort)
         if culprits.solution is not None:
-            yield verified(problem, compilation.decode(culprits.solution))
+            fill = verified(problem, compilation.decode(culprits.solution))
+            yield _Decided(fill, None, culprits.decided_by)
             return
         effort *= GROWTH
-    yield culprits.conflict
+    yield _Decided(None, culprits.conflict, culprits.decided_by)
     # Repairs matter more than the last entry off a conflict, so they come before its hard questions.
     effort = FIRST_EFFORT / 2
     yield from _minimise(culprits, effort, watch.within(watch.remaining / 2))
@@ -102,7 +120,7 @@ def _work(
     while not culprits.conflict.minimal:
         effort *= GROWTH
         yield from _minimise(culprits, effort, watch)
-    yield None
+    yield process.Finished()
 
 
 def _minimise(culprits: Culprits, effort: float, watch: Watch) -> Iterator[str | Conflict]:

@@ -6,6 +6,7 @@ put as a small model of its own: first to propagation, and only then to a search
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from xwsat.tasks.explain.relaxation import relaxed
 
 Refuter = Callable[[Model], bool | None]  # whether the model has no solution; None if undecided
 
+PRESOLVE = "presolve"  # the search's name for propagation and counting
 CROSSING_COST = 2.5  # a crossing leaves about 1 word in 12, and this is the log of that
 FIRST_REGION = 6  # entries
 REGIONS = 4  # how many tight spots are looked at
@@ -39,14 +41,20 @@ def _possible(literal: Literal, domains: Domains) -> bool:
     return bool((np.isin(domains[literal.variable], literal.values) == literal.positive).any())
 
 
-def search(model: Model, settings: Settings, effort: float) -> tuple[bool | None, Solution | None]:
+class Finding(NamedTuple):
+    refuted: bool | None  # None if undecided
+    solution: Solution | None = None
+    decided_by: str | None = None
+
+
+def search(model: Model, settings: Settings, effort: float) -> Finding:
     """Whether the model is refuted within this effort, and a solution if one was found."""
     if by_propagation(model):
-        return True, None
+        return Finding(True, decided_by=PRESOLVE)
     outcome = solve_here(model, settings, effort)
     if outcome.solutions:
-        return False, outcome.solutions[0]
-    return outcome.exhausted or None, None
+        return Finding(False, outcome.solutions[0], outcome.decided_by)
+    return Finding(outcome.exhausted or None, decided_by=outcome.decided_by)
 
 
 def by_search(settings: Settings, effort: float) -> Refuter:

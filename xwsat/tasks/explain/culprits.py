@@ -7,6 +7,7 @@ from xwsat.compiler.origins import DEFINITIONS
 from xwsat.model.constraints import Origin, Solution
 from xwsat.settings import Settings
 from xwsat.tasks.explain.conflicts import (
+    PRESOLVE,
     Suspects,
     by_propagation,
     by_search,
@@ -26,6 +27,7 @@ class Culprits:
     def __init__(self, compilation: Compilation, settings: Settings) -> None:
         self.solution: Solution | None = None
         self.suspects: Suspects | None = None
+        self.decided_by: str | None = None  # the part of the search that set either
         self._compilation, self._settings = compilation, settings
         self._patches: list[Suspects] | None = None
         self._needed = set(map(Origin, DEFINITIONS))
@@ -35,18 +37,19 @@ class Culprits:
         model = self._compilation.model
         if self._patches is None:
             if suspects := near_wipe_out(model):
-                self.suspects = suspects
+                self.suspects, self.decided_by = suspects, PRESOLVE
                 return
             self._patches = regions(model)
-        refuted, self.solution = search(model, self._settings, effort)
+        refuted, self.solution, self.decided_by = search(model, self._settings, effort)
         if self.solution is not None:
             return
         # A patch is worth trying either way: it may fail where the whole is too hard, and it is smaller.
         for patch in self._patches[:-1]:
-            if verdict := search(patch.relaxation, self._settings, effort * PATCH_SHARE)[0]:
-                self.suspects = patch
+            found = search(patch.relaxation, self._settings, effort * PATCH_SHARE)
+            if found.refuted:
+                self.suspects, self.decided_by = patch, found.decided_by
                 return
-            if verdict is False:
+            if found.refuted is False:
                 self._patches.remove(patch)
         if refuted:
             self.suspects = self._patches[-1]

@@ -161,7 +161,7 @@ class _Mender:
             compilation = compile_problem(problem)
         except InputError:  # an opened entry may overhang in too many ways, say
             return None
-        refuted, solution = search(compilation.model, self._settings, self._effort)
+        refuted, solution, _ = search(compilation.model, self._settings, self._effort)
         self.undecided += refuted is None
         return None if solution is None else verified(problem, compilation.decode(solution))
 
