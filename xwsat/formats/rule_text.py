@@ -5,8 +5,7 @@ import re
 from xwsat import files
 from xwsat.errors import InputError, warn
 from xwsat.formats.doubts import may_be_title
-from xwsat.puzzle.written import pattern_of as pattern_of
-from xwsat.puzzle.written import word_of as word_of
+from xwsat.puzzle.written import word_of
 
 MAX_BYTES = 4 << 20
 COMMENT = re.compile(r"\s(?:#|//)\s.*")  # after words; the spaces tell it from THE #METOO ERA

@@ -10,8 +10,7 @@ from xwsat.formats.doubts import run_together
 from xwsat.formats.rule_text import COMMENT, check_quotes, numbered_lines, read_small, warn_of_title
 from xwsat.formats.word_list import glosses, hunspell
 from xwsat.puzzle.letters import fold
-from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord
-from xwsat.puzzle.requirements import merged as merged
+from xwsat.puzzle.requirements import MAX_WEIGHT, ThemeWord, merged
 from xwsat.puzzle.written import word_of
 
 _HEAD_LINES, _SAMPLE_LINES = 4, 200
