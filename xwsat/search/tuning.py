@@ -39,7 +39,9 @@ CUBES_PART, CUBES_WAIT = 0.15, 0.3  # beside shortlists they seldom find a solut
 CUBES_HOPE, CUBES_BOOST = 30.0, 16.0  # if they promise to end within this effort, their part is multiplied
 SMALL_CUBES_WAIT, SMALL_COUNT_WAIT = 0.5, 0.05  # the whole formula goes first; but it counts slowly
 LATTICE_CUBES_WAIT = 2.0
-DIVE_WAIT, DIVE_PART = 1.2, 1.0  # the solver's fair try; after it, each wins grids that the other loses
+# The solver's fair try. The fewer the rows, the harder propagation prunes, and the sooner dives pay.
+DIVE_WAIT_A_CELL, LEAST_DIVE_WAIT = 1e-7, 0.2
+DIVE_PART = 3.0  # on long lists they do as well as the shortlist, and on short ones much better
 FAIR_TRY = 0.3  # of a limited effort, it is no more than this
 MOST_SOLVERS = 4  # that each hold a whole model
 MAXSAT_BESIDE_SOLVER, MAXSAT_WAIT = 0.15, 6.0  # on a lattice the solver has mostly ended by then

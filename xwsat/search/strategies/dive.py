@@ -23,7 +23,7 @@ from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Ste
 def share(job: Job, stage: Stage) -> Share | None:
     suits = job.settings.automatic and job.shortlists and job.splits and not job.small
     if stage is Stage.FINDING and suits:
-        wait = tuning.DIVE_WAIT * max(1, len(job.graph.tables) / tuning.EASY_PATCH)
+        wait = max(tuning.LEAST_DIVE_WAIT, job.cells * tuning.DIVE_WAIT_A_CELL)
         return Share(tuning.DIVE_PART, min(wait, job.effort * tuning.FAIR_TRY), compiled=True)
     return None
 
