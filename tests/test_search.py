@@ -204,7 +204,7 @@ def test_a_plain_fill_places_a_theme_word_that_comes_cheaply(backend):
 def test_no_dive_runs_if_a_solver_was_asked_for(search):
     problem = Problem(Grid.open(4, 4), read_words())
     assert loader.awaited()
-    with tuned(DIVE_WAIT=-9):
+    with tuned(LEAST_DIVE_WAIT=-9, DIVE_WAIT_A_CELL=-1):
         assert fill(problem, Settings(jobs=1)).decided_by == "dive"
         result = fill(problem, replace(search, jobs=1))
     assert result.decided_by == "shortlist" and "dives" not in result.stats

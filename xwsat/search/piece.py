@@ -136,7 +136,7 @@ class Piece:
         for member, place in members if taken else ():
             keys = distinct.keys_of(member, self.domains[place])
             if not taken.isdisjoint(keys.ravel().tolist()):
-                used = self.domains[place][np.isin(keys, list(taken)).any(axis=1)]
+                used = self.domains[place][[not taken.isdisjoint(each) for each in keys.tolist()]]
                 own.append(Clause((~Literal(place, used),), distinct.origin))
         if len(members) > 1:
             kept = None if distinct.keys is None else tuple(distinct.keys[member] for member, _ in members)

@@ -1,7 +1,7 @@
 """Count the fills of a grid."""
 
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.fill.finding import find_fills
 from xwsat.tasks.result import Result, arguments, status_of
 from xwsat.watch import Watch

@@ -11,7 +11,7 @@ from xwsat.puzzle.grid import MAX_SIDE, Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.explain.conflicts import by_propagation
 from xwsat.tasks.fill import fill
 from xwsat.tasks.result import Result, arguments

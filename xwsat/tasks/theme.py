@@ -11,8 +11,8 @@ from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.search.graph import is_lattice
-from xwsat.search.settings import Settings
 from xwsat.search.strategy import add_stats
+from xwsat.settings import Settings
 from xwsat.tasks.best.finders import finder_for
 from xwsat.tasks.best.rank import Candidate, rank_grids
 from xwsat.tasks.result import Result, arguments, status_of

@@ -6,7 +6,7 @@ from xwsat.cli.inputs import Inputs, problem_options
 from xwsat.cli.output import EXIT_CODES, json_option, note_decider, print_json, result_json
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import long_run_options, watch_option
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.count import count
 from xwsat.watch import Watch
 

@@ -10,7 +10,7 @@ from xwsat.cli.output import EXIT_CODES, fill_json, json_option, print_fill, pri
 from xwsat.cli.progress import clear_progress
 from xwsat.cli.solving import settings_options, watch_option
 from xwsat.errors import InputError
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.result import status_of
 from xwsat.tasks.squares import Size, Square, sizes_for, squares
 from xwsat.watch import Watch

@@ -8,7 +8,7 @@ from xwsat.oracle.objectives import merit
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
+from xwsat.settings import Settings
 from xwsat.tasks.best.finders import OnFill, finder_for
 from xwsat.tasks.result import Result, arguments
 from xwsat.watch import Watch

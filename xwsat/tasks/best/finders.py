@@ -17,8 +17,8 @@ from xwsat.puzzle.grid import NO_LETTER, Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.search.portfolio import Outcome, find_solutions, maximise
-from xwsat.search.settings import Settings
 from xwsat.search.strategy import add_stats
+from xwsat.settings import Settings
 from xwsat.tasks.best.rank import theme_bound
 from xwsat.tasks.fill.reference import REFERENCE, reference_events
 from xwsat.tasks.result import Result, status_of, timed, verified

@@ -10,9 +10,9 @@ from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.problem import Problem
 from xwsat.search.portfolio import find_solutions
-from xwsat.search.settings import Settings
 from xwsat.search.split import MAX_VALUES, fits_splitter
 from xwsat.search.strategy import OtherInputs
+from xwsat.settings import Settings
 from xwsat.tasks.result import timed, verified
 from xwsat.watch import Watch
 

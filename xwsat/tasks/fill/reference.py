@@ -11,8 +11,8 @@ from xwsat import process
 from xwsat.oracle.backtracker import events
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.search.settings import Settings
 from xwsat.search.strategy import EXHAUSTED, Counted
+from xwsat.settings import Settings
 from xwsat.watch import Watch
 
 REFERENCE = "reference"
