@@ -93,7 +93,7 @@ def test_each_recipe_proves_what_the_backtracker_finds(encoding, problem):
         patch.setattr(sys.modules[prove.__module__], "fill", lambda *_: Result(status="unknown"))
         proof = prove(problem, folder, Settings(encoding=encoding, jobs=1))
         assert bool(proof.result.fill) == any(fills(problem)) == (not proof.certificate)
-        assert not proof.certificate or check(folder, jobs=1).sound
+        assert not proof.certificate or check(folder, settings=Settings(jobs=1)).sound
 
 
 def test_each_cnf_recipe_has_a_derivation_of_its_own(run, tmp_path):
@@ -121,14 +121,16 @@ def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
     monkeypatch.setattr(Splitter, "leaf_rows", 0)
     prove(NEEDS_LEMMAS, tmp_path, Settings(jobs=2))
     shares = []
-    assert check(tmp_path, Watch(on_progress=lambda progress: shares.append(progress.share)), jobs=2).sound
+    assert check(
+        tmp_path, Watch(on_progress=lambda progress: shares.append(progress.share)), settings=Settings(jobs=2)
+    ).sound
     assert len(set(shares) - {None, 0}) >= 4
     assert shares[-1] == 1
     honest = (tmp_path / PROOF).read_text().splitlines(keepends=True)
     for at in (0, len(honest) // 3):
         (tmp_path / PROOF).write_text("".join([*honest[:at], "-1 0\n", *honest[at:]]))
         sign(tmp_path)
-        assert check(tmp_path, jobs=2).sound is False
+        assert check(tmp_path, settings=Settings(jobs=2)).sound is False
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

@@ -51,7 +51,10 @@ def test_the_cnf_is_satisfiable_just_when_a_better_fill_exists(by, problem, deri
 def test_the_proof_search_alone_climbs_to_the_optimum_and_certifies_it(problem, by):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys.modules[prove.__module__], "best_fill", lambda *_, **__: Result(status="unknown"))
-        result, found = prove(problem, folder, Settings(jobs=1), by=by).result, check(folder, jobs=1)
+        result, found = (
+            prove(problem, folder, Settings(jobs=1), by=by).result,
+            check(folder, settings=Settings(jobs=1)),
+        )
     aim = Objective(by)
     best = max(fills(problem), key=lambda filled: merit(problem, aim, filled), default=None)
     assert found.sound, found.fault

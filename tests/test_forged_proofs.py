@@ -10,7 +10,7 @@ from pysat.solvers import Solver
 
 from tests.judges import JUDGES, forge, judging
 from tests.strategies import problem_of
-from xwsat import check
+from xwsat import Settings, check
 from xwsat.encode.cnf import Cnf
 from xwsat.tasks.prove import parts
 from xwsat.tasks.prove.derivations import Claim
@@ -118,6 +118,6 @@ def test_a_deleted_reason_does_not_let_the_opposite_unit_in(engine, least, tmp_p
     monkeypatch.setattr(parts, "LEAST_LEMMAS", least)
     proof = "34 0\n35 -34 0\nd 35 -34 0\n-35 0\n0\n"
     assert forge(tmp_path, Claim(problem_of("../..", "AB AC BD CD")), proof).variables == 33
-    found = check(tmp_path, checker=engine.split()[0], jobs=1)
+    found = check(tmp_path, checker=engine.split()[0], settings=Settings(jobs=1))
     assert found.sound is False
     assert "does not accept" in found.fault

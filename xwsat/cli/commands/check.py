@@ -11,6 +11,7 @@ from xwsat.cli.solving import watch_option
 from xwsat.formats.grid_text import grid_rows
 from xwsat.formats.problem_rules import write_rules
 from xwsat.puzzle.problem import Problem
+from xwsat.settings import Settings
 from xwsat.tasks.prove.certificate import PROBLEM
 from xwsat.tasks.prove.check import Check, check
 from xwsat.tasks.prove.checkers import CHECKERS
@@ -28,7 +29,7 @@ from xwsat.watch import Watch
 @json_option
 def command(folder: str, checker: str, jobs: int | None, watch: Watch, as_json: bool) -> None:
     """Check the certificate that `prove` wrote in DIR."""
-    found = check(folder, watch, checker=checker, jobs=jobs)
+    found = check(folder, watch, checker=checker, settings=Settings(jobs=jobs))
     clear_progress()
     if as_json:
         print_json(_keys(found))

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from xwsat import files, process, values
 from xwsat.compiler import compile_problem
@@ -32,7 +33,6 @@ from xwsat.tasks.result import Result, arguments, timed, verified
 from xwsat.watch import Progress, Watch
 
 TOO_LATE = "time ran out before its proof was written"
-_PROOF = "proof"  # as the part of the search that decided
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,11 @@ class Proof:
     certificate: Path | None = None
     why_none: str | None = None  # for an unfillable grid or a best fill that has no certificate
     encoding: str | None = None  # the recipe of the certificate's CNF
+
+
+class _Attempt(NamedTuple):
+    found: Grid | Stats  # a solution of the CNF, or the sizes of the certificate
+    decided_by: str
 
 
 def prove(
@@ -80,12 +85,15 @@ def prove(
     while aim or not result.fill:
         claim = Claim(problem, derivation, (aim, result.fill.grid) if aim and result.fill else None)
         with timed(stats, "prove"):
-            found = _attempt(claim, path, settings, watch)
-        if found is None:
+            attempt = _attempt(claim, path, settings, watch)
+        if attempt is None:
             known = result.fill or result.status == "unfillable"
             return Proof(replace(result, stats=stats), why_none=TOO_LATE if known else None)
+        found, decided_by = attempt
         if not isinstance(found, Grid):
-            result = replace(result, decided_by=_PROOF, stats=stats | found)
+            if result.optimal or result.status == "unfillable":
+                decided_by = result.decided_by or decided_by
+            result = replace(result, decided_by=decided_by, stats=stats | found)
             if claim.best:
                 result = replace(result, bound=result.objective, optimal=True)
             else:
@@ -94,7 +102,7 @@ def prove(
         if derivation == NUMBERS["lattice"] and verify(problem, found):  # the repeats that it allows matter
             derivation = NUMBERS["prefix"]
         else:
-            result = _improved(claim, aim, result, found)
+            result = replace(_improved(claim, aim, result, found), decided_by=decided_by)
             if aim:
                 on_fill(result)
     on_fill(result := replace(result, stats=stats))
@@ -134,24 +142,19 @@ def _improved(claim: Claim, aim: Objective | None, before: Result, found: Grid) 
     """The result once a fill has shown the claim to be false."""
     problem, fills = claim.problem, (verified(claim.problem, found),)
     if aim is None:
-        return Result(status="filled", fills=fills, decided_by=_PROOF)
+        return Result(status="filled", fills=fills)
     if claim.best and merit(problem, aim, found) <= merit(problem, *claim.best):
         raise SolverError("the oracle finds a better fill no better, which is a fault in xwsat")
     # A bound on the total score holds only for as many weak entries.
     bound = None if aim.by == "score" else before.bound
     return Result(
-        status="filled",
-        fills=fills,
-        objective=value(problem, aim, found),
-        bound=bound,
-        optimal=False,
-        decided_by=_PROOF,
+        status="filled", fills=fills, objective=value(problem, aim, found), bound=bound, optimal=False
     )
 
 
-def _attempt(claim: Claim, path: files.PathLike, settings: Settings, watch: Watch) -> Grid | Stats | None:
-    """The sizes of the certificate now at `path`; or a solution of its CNF; or None at the time limit."""
-    found = None
+def _attempt(claim: Claim, path: files.PathLike, settings: Settings, watch: Watch) -> _Attempt | None:
+    """Puts the certificate at `path`, if the claim is true. None at the time limit."""
+    attempt = None
     with certificate.drafting(path) as draft:
         try:
             with closing(process.run(partial(_write, claim, settings, draft), watch)) as items:
@@ -159,15 +162,14 @@ def _attempt(claim: Claim, path: files.PathLike, settings: Settings, watch: Watc
                     if isinstance(item, Progress):
                         watch.report(*item)
                     else:
-                        found = item
+                        attempt = item
         finally:
-            if not isinstance(found, dict):  # the worker may have finished just as time ran out
+            if attempt is None:  # the worker may have finished just as time ran out
                 (draft / certificate.MANIFEST).unlink(missing_ok=True)
-    return found
+    return attempt
 
 
-def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress | Grid | Stats]:
-    """Progress, and then a filled grid or the certificate's sizes."""
+def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress | _Attempt]:
     try:
         yield Progress("writing the CNF")
         claim = certificate.write_claim(claim, folder)
@@ -183,7 +185,7 @@ def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress 
             file.flush()
             os.fsync(file.fileno())
         if refutation.solution is not None:
-            yield compilation.decode(refutation.solution)
+            yield _Attempt(compilation.decode(refutation.solution), refutation.decided_by)
             return
         sizes: Stats = {
             "variables": formula.cnf.variables,
@@ -192,6 +194,6 @@ def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress 
             "proof_bytes": (folder / certificate.PROOF).stat().st_size,
         }
         certificate.write_manifest(folder, claim, sizes)
-        yield sizes
+        yield _Attempt(sizes, refutation.decided_by)
     except OSError as error:
         raise InputError(f"cannot write in {folder.parent}: {error.strerror}") from None

@@ -43,10 +43,17 @@ class Check:
 
 
 def check(
-    path: files.PathLike, watch: Watch | None = None, *, checker: str = "auto", jobs: int | None = None
+    path: files.PathLike,
+    watch: Watch | None = None,
+    *,
+    checker: str = "auto",
+    settings: Settings | None = None,
 ) -> Check:
-    """Whether the folder proves that the problem stored in it has no fill, or none better than its own."""
-    settings, watch = arguments(Settings(jobs=jobs), watch)
+    """Whether the folder proves that the problem stored in it has no fill, or none better than its own.
+
+    Of the `settings`, only `jobs` counts.
+    """
+    settings, watch = arguments(settings, watch)
     start, cores = time.perf_counter(), settings.cores
     folder, found, pieces = Path(path).absolute(), Check(checkers.choose(checker)), list[Part]()
     if not folder.is_dir():
@@ -100,9 +107,8 @@ def _judge(found: Check, cnf: Path, pieces: list[Part], cores: int, watch: Watch
     jobs = [partial(_objections, found.checker, cnf, part) for part in pieces]
     accepted: set[int] = set()
     with closing(share_out(jobs, cores, watch)) as verdicts:
-        for verdict in verdicts:
-            if verdict is not None:
-                index, objection = verdict
+        for heard in verdicts:
+            for index, objection in heard:
                 if objection is not None:
                     fault = f"{found.checker} does not accept the proof: {objection}"
                     return replace(found, sound=False, fault=fault)

@@ -1,16 +1,21 @@
 """Shares out jobs that do not depend on each other."""
 
 from collections.abc import Generator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from xwsat.process import Crew, Job
 from xwsat.watch import Watch
 
 
+class Heard(NamedTuple):
+    job: int  # its index
+    item: Any
+
+
 def share_out(
     jobs: Sequence[Job], cores: int, watch: Watch, setup: Job = tuple
-) -> Generator[tuple[int, Any] | None, None, None]:
-    """Each job's index with what it yields, and None while they are silent, until the watch expires.
+) -> Generator[list[Heard], None, None]:
+    """What the jobs yield in each moment, which may be nothing, until they end or the watch expires.
 
     Each worker begins with `setup`, which yields nothing.
     """
@@ -18,13 +23,13 @@ def share_out(
     with Crew(watch) as crew:
         running = {crew.start(setup): -1 for _ in range(min(cores, len(jobs)))}
         while running and not watch.expired:
-            if not (events := crew.poll()):
-                yield None
-            for worker, ended, item in events:
+            heard = []
+            for worker, ended, item in crew.poll():
                 if not ended:
-                    yield running[worker], item
+                    heard.append(Heard(running[worker], item))
                 elif waiting:
                     running[worker], job = waiting.pop()
                     worker.give(job)
                 else:
                     del running[worker]
+            yield heard

@@ -6,7 +6,7 @@ the counting argument or from a SAT solver. Any other CNF goes to the solver who
 """
 
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cached_property, partial
@@ -42,6 +42,7 @@ class Refutation:
     def __init__(self, formula: Formula, settings: Settings, file: BinaryIO) -> None:
         self.solution: Solution | None = None
         self.lemmas = 0
+        self.decided_by = "whole"
         self._formula, self._settings, self._file = formula, settings, file
         self._prover = _Prover(formula.model, formula.recipe, settings.solver)
         self._prover.formula = formula
@@ -57,6 +58,7 @@ class Refutation:
             return
         domains = arc_consistent(model, domains)
         root = Node((), None if wiped_out(domains) else domains, 0, 1)
+        self.decided_by = "whole" if root.domains else "presolve"
         if (
             not root.domains
             or self._settings.split is False
@@ -70,43 +72,41 @@ class Refutation:
             yield from self._take_turns(root, domains)
 
     def _split(self) -> Generator[float, None, None]:
-        done = 0.0
+        done, self.decided_by = 0.0, "cubes"
         with closing(self._closed_nodes()) as nodes:
-            for each in nodes:
-                if each:
-                    self._record(*each)
-                    done += each[0].share
-                if self.solution is not None:
-                    return
+            for closed in nodes:
+                for node, closure in closed:
+                    self._record(node, closure)
+                    done += node.share
+                    if self.solution is not None:
+                        return
                 yield min(done, 1.0)
 
-    def _closed_nodes(self) -> Generator[tuple[Node, Closure] | None, None, None]:
-        """In the proof's order, with None while it waits. Workers search under the top cubes."""
+    def _closed_nodes(self) -> Generator[list[tuple[Node, Closure]], None, None]:
+        """In the proof's order, in batches that may be empty. Workers search under the top cubes."""
         cores, prover = self._settings.cores, self._prover
         if cores == 1:
-            yield from prover.search(Subtree())
+            yield from ([closed] for closed in prover.search(Subtree()))
             return
         top = list(prover.tree.walk(Subtree(), least=1 / (_SUBTREES_PER_CORE * cores)))
         subtrees = {place: each for place, each in enumerate(top) if isinstance(each, Subtree)}
         jobs, places = [partial(_search, each) for each in subtrees.values()], list(subtrees)
-        early: defaultdict[int, deque[tuple[Node, Closure]]] = defaultdict(deque)
+        early: defaultdict[int, list[tuple[Node, Closure]]] = defaultdict(list)
         setup = partial(_set_up, self._formula.model, self._formula.recipe, self._settings.solver)
         with closing(share_out(jobs, cores, Watch(), setup)) as results:
             for place, each in enumerate(top):
                 if isinstance(each, Node):
-                    yield each, prover.close(each)
+                    yield [(each, prover.close(each))]
                     continue
                 while True:
-                    if early[place]:
-                        yield (closed := early[place].popleft())
-                        if closed[0].cube == each.cube:
-                            break
-                    elif result := next(results):
-                        if isinstance(result[1][1], np.ndarray):  # a solution need not wait its turn
-                            yield result[1]
-                        early[places[result[0]]].append(result[1])
-                    else:
-                        yield None
+                    yield (batch := early.pop(place, []))
+                    if batch and batch[-1][0].cube == each.cube:
+                        break
+                    for job, (node, closure) in next(results):
+                        # A solution need not wait its turn.
+                        early[place if isinstance(closure, np.ndarray) else places[job]].append(
+                            (node, closure)
+                        )
 
     def _take_turns(self, root: Node, domains: Domains) -> Iterator[float]:
         """The splitter is blind to some constraints, and may never end where those are the cause."""
@@ -116,7 +116,7 @@ class Refutation:
                 if (verdict := plain.solve(_TURN)) is not None:
                     self._file.seek(0)
                     self._file.truncate()
-                    self.lemmas = 0
+                    self.lemmas, self.decided_by = 0, "whole"
                     return self._record(root, plain.solution if verdict else plain.steps())
                 until = 2 * time.monotonic() - start
                 for share in shares:
