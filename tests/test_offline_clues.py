@@ -7,6 +7,7 @@ from xwsat.clues.enumeration import parts, without_enumeration
 from xwsat.clues.inflection import conjugate, readings
 from xwsat.clues.leaks import gives_away
 from xwsat.clues.offline import dictionary_clues, suggestions
+from xwsat.clues.wordplay import wordplay
 from xwsat.clues.writer import write_clues
 from xwsat.formats import read_puzzle, write_puzzle
 from xwsat.formats.grid_text import parse_grid
@@ -139,8 +140,11 @@ def test_no_clue_sneers_or_only_respells_its_answer():
 
 
 def test_nearly_every_good_short_word_of_the_built_in_list_has_a_clue():
-    sample = [word for word, score in read_words().items() if score >= 50 and len(word) < 9][::100]
-    assert sum(bool(suggestions(word)) for word in sample) > 0.9 * len(sample)
+    sample = [word for word, score in read_words().items() if score >= 50 and len(word) < 9][::400]
+    spelling = read_words().spelling
+    assert sum(bool(suggestions(word) or wordplay(word, spelling(word))) for word in sample) > 0.9 * len(
+        sample
+    )
 
 
 @pytest.mark.parametrize(

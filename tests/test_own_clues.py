@@ -102,3 +102,4 @@ def test_wordplay_is_to_the_letters():
     assert wordplay("AAHHI", "AAH HI") == ["In 2 parts: Sound of relief + Casual greeting"]
     assert "Anagram of ZOOM" in wordplay("OZMO", "OZMO")
     assert wordplay("QXZYQ", "QXZYQ") == []
+    assert wordplay("QXZYQ", "QXZYQ", listed=True) == ["Anagram of the letters Q-Q-X-Y-Z"]

@@ -1,5 +1,6 @@
 """Whether a grid is in English. CHAT and PAIN are English words too, so only the whole grid can tell."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -7,24 +8,33 @@ from xwsat.clues.bank import banked
 from xwsat.clues.inflection import readings
 from xwsat.clues.wordnet import senses
 
-MIN_SHARE = 0.6  # of the letters, in entries that read as English
+MIN_SHARE = 0.55  # of the letters, in entries that read as English
 MIN_ENTRIES = 4  # fewer are no evidence
 MAX_WORD = 15  # letters in one word of a phrase
-# Any text can be cut into obscure short words, so a phrase's short words must be these.
-_SHORT = frozenset(
-    ("A", "I", "AM", "AN", "AS", "AT", "BE", "BY", "DO", "GO", "HE", "IF", "IM", "IN", "IS", "IT", "ME", "MY")
-) | {"NO", "OF", "OH", "ON", "OR", "SO", "TO", "UP", "US", "WE"}
+# Words of phrases that WordNet lacks, or that are too short to be looked up safely.
+_FUNCTION_WORD = re.compile(
+    "A|I|A[MNST]|B[EY]|[DGNST]O|[HMW]E|I[FMNST]|MY|O[FHNR]|U[PS]|AND|ARE|BUT|FOR|HER|HI[MS]|HOW|ITS|IVE|OUR|SHE"
+    "|THE[MY]?|WH[OY]|YOUR?|DONT|CANT|FROM|INTO|THATS?|THIS|WHAT|WITH"
+)
 
 
 def _is_word(word: str) -> bool:
     return bool(banked(word) or senses(word) or readings(word))
 
 
+def _is_everyday(word: str) -> bool:
+    """Any text can be cut into obscure words, as MAISON into MAI and SON, so those do not count."""
+    if _FUNCTION_WORD.fullmatch(word) or len(word) < 3:
+        return bool(_FUNCTION_WORD.fullmatch(word))
+    bases = (word, *(reading.base for reading in readings(word)))
+    return any(sense.uses or len(word) > 4 for base in bases for sense in senses(base))
+
+
 @lru_cache(maxsize=1 << 12)
 def _is_phrase(text: str, parts: int) -> bool:
     """Whether the text is at most this many everyday words."""
     return not text or any(
-        (text[:cut] in _SHORT if cut < 3 else banked(text[:cut])) and _is_phrase(text[cut:], parts - 1)
+        _is_everyday(text[:cut]) and _is_phrase(text[cut:], parts - 1)
         for cut in range(1, min(len(text), MAX_WORD) + 1)
         if parts
     )
@@ -32,7 +42,7 @@ def _is_phrase(text: str, parts: int) -> bool:
 
 def english_share(entries: Iterable[str]) -> float:
     words = set(entries)
-    known = (word for word in words if _is_word(word) or _is_phrase(word[:60], (len(word) + 3) // 4))
+    known = (word for word in words if _is_word(word) or _is_phrase(word[:60], (len(word) + 4) // 4))
     return sum(map(len, known)) / max(1, sum(map(len, words)))
 
 

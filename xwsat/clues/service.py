@@ -25,6 +25,7 @@ from xwsat import files, process
 from xwsat.clues.completion import Completion, read_completion
 from xwsat.clues.completion import plain as plain
 from xwsat.errors import InputError, SolverError, warn
+from xwsat.process import Finished
 from xwsat.watch import Watch
 
 KEY_VARIABLE = "XWSAT_LLM_KEY"
@@ -121,8 +122,10 @@ def ask(service: Service, interview: Interview, questions: Sequence[str], watch:
             if isinstance(batch, str):
                 warn(batch)
                 continue
-            replies.finished = batch is None
-            for question, reply in (batch or {}).items():
+            if isinstance(batch, Finished):
+                replies.finished = True
+                continue
+            for question, reply in batch.items():
                 replies.found[question] = reply
                 caching = caching and _store(paths[question], reply)
             report()
@@ -149,8 +152,8 @@ def _store(path: Path, reply: str) -> bool:
 
 def _interview(
     service: Service, interview: Interview, pending: list[str]
-) -> Iterator[dict[str, str] | str | None]:
-    """Each batch's usable replies, any warnings, and then None.
+) -> Iterator[dict[str, str] | str | Finished]:
+    """Each batch's usable replies, and any warnings.
 
     A later round asks in smaller batches, which fail less.
     """
@@ -172,7 +175,7 @@ def _interview(
         if pending and silence and attempt == 1:
             kind = "cut off at the token limit" if limited else "empty or not chat completions"
             raise ServiceError(f"{service.url} keeps sending replies that are {kind}")
-    yield None
+    yield Finished()
 
 
 def _key() -> str:

@@ -1,4 +1,4 @@
-"""The last resort, for a name or phrase that has no definition: clues to its letters, which cannot be false."""
+"""The last resort, for a name or phrase with no definition: clues to its letters."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -38,9 +38,10 @@ def _respellings(word: str) -> Iterator[str]:
             yield f"{other} with its {other[changed[0]]} changed"
 
 
-def wordplay(word: str, written: str) -> list[str]:
-    """Clues for a folded word, which `written` gives with its spaces. There may be none."""
+def wordplay(word: str, written: str, listed: bool = False) -> list[str]:
+    """Clues for a folded word, which `written` gives with its spaces. A `listed` one always gets one."""
+    jumble = [f"Anagram of the letters {'-'.join(sorted(word))}"] if listed else []
     if len(word) > MAX_LETTERS:
-        return []
+        return jumble
     charade = next(_charades(word, written), None)
-    return [charade] if charade else list(_respellings(word))
+    return [charade, *jumble] if charade else [*_respellings(word), *jumble]

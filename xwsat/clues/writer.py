@@ -114,7 +114,7 @@ def write_clues(
         sheet.take("service", {at: [_Offer(replies.found[written[w]], lengths[w])] for at, w in answered})
     if sheet.wanted and replies.finished and (fallback or not service):
         if english:
-            _take_built_in(sheet, written, lengths)
+            _take_built_in(sheet, words, written, lengths)
         else:
             unless = " (if it is, give --language en)" * (language is None and language_of(keep) == DEFAULT)
             warn(f"the built-in clues are English, and this grid is not{unless}; add your own with --from")
@@ -145,7 +145,9 @@ def _take_own(sheet: _Sheet, own: OwnClues, lengths: dict[str, str], keep: str) 
         warn(f"another entry has the same clue, so yours is not used for: {', '.join(passed)}")
 
 
-def _take_built_in(sheet: _Sheet, written: dict[str, str], lengths: dict[str, str]) -> None:
+def _take_built_in(
+    sheet: _Sheet, words: WordList | None, written: dict[str, str], lengths: dict[str, str]
+) -> None:
     answers = set(sheet.entries.values())
     # The grid picks among an answer's clues, so that a run repeats but two puzzles differ.
     salt = zlib.crc32(" ".join(sheet.entries.values()).encode())
@@ -166,12 +168,9 @@ def _take_built_in(sheet: _Sheet, written: dict[str, str], lengths: dict[str, st
         "dictionary",
         {at: [_Offer(clue, lengths[w]) for clue in dictionary_clues(w)] for at, w in sheet.wanted.items()},
     )
+    played = {w: wordplay(w, written[w], bool(words and w in words)) for w in sheet.wanted.values()}
     sheet.take(
-        "wordplay",
-        {
-            at: [_Offer(clue, lengths[w]) for clue in wordplay(w, written[w])]
-            for at, w in sheet.wanted.items()
-        },
+        "wordplay", {at: [_Offer(clue, lengths[w]) for clue in played[w]] for at, w in sheet.wanted.items()}
     )
 
 
