@@ -34,7 +34,7 @@ class Anytime:
         self._outer, self._start = watch, time.monotonic()
         endless = until_proof and watch.remaining == math.inf
         self._hint_due = self._start + HINT_SECONDS if endless else math.inf
-        self.watch = Watch(watch.remaining, self._progress, self._over)
+        self.watch = Watch(watch.remaining, self._progress, self._over, lambda _: lift_alarm())
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -62,7 +62,7 @@ class Anytime:
         def on_fill(better: R) -> None:
             nonlocal best
             best = better
-            self.improved(describe(better))
+            self._say(describe(better))
 
         with self.searching():
             try:
@@ -95,6 +95,10 @@ class Anytime:
         return bool(self._ending) or self._outer.expired
 
     def improved(self, text: str) -> None:
+        lift_alarm()  # it would drop this fill
+        self._say(text)
+
+    def _say(self, text: str) -> None:
         note(f"{time.monotonic() - self._start:5.1f} s  {text}")
 
     def _progress(self, progress: Progress) -> None:

@@ -15,7 +15,7 @@ import click
 
 from xwsat.watch import Watch
 
-GRACE_SECONDS = 0.5
+GRACE_SECONDS = 0.3
 _LONGEST_SECONDS = 1e8  # that every platform's timer takes
 _VERDICT_KEYS = {"check": "sound", "crosscheck": "agree"}  # null when undecided
 

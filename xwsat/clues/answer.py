@@ -1,4 +1,4 @@
-"""Solve a puzzle from its clues: they weigh the words, and the compiler finds the heaviest fill."""
+"""Solve a puzzle from its clues: they weigh the words, and the optimiser finds the fill most believed in."""
 
 import time
 from collections.abc import Mapping
@@ -17,7 +17,6 @@ from xwsat.compiler import compile_problem
 from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError, warn
 from xwsat.model.constraints import Floats, Literal, Origin, Term
-from xwsat.model.model import Model
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
@@ -137,16 +136,20 @@ def answer(
         model.priors[slot.table.row] = worth.astype(np.float32)
         model.objective.append(Term(slot.table.row, np.rint(worth * STEPS).astype(np.int64)))
     with timed(stats, "search"):
-        best = _heaviest(model, settings, watch, patience)
-    solution, proved = best.solution, best.exhausted
-    if solution is None:
+        best = _heaviest(compilation, settings, watch, patience)
+    result = replace(_result(compilation, best), stats=stats)
+    if (solution := best.solution) is None:
         pruned = "" if threshold is None else " that pass --threshold"
-        reason = f"no fill can be made of the listed words{pruned}" if proved else None
-        status = status_of(False, proved)
-        return Answer(Result(status=status, reason=reason, decided_by=best.decided_by, stats=stats))
-    fill = verified(problem, compilation.decode(solution))
-    result = Result(status="filled", fills=(fill,), optimal=proved, decided_by=best.decided_by, stats=stats)
+        reason = f"no fill can be made of the listed words{pruned}" if best.exhausted else None
+        return Answer(replace(result, reason=reason))
     return Answer(result, {slot.slot.id: beliefs.confidence(slot, solution) for slot in compilation.slots})
+
+
+def _result(compilation: Compilation, best: Outcome) -> Result:
+    if best.solution is None:
+        return Result(status=status_of(False, best.exhausted), decided_by=best.decided_by)
+    fill = verified(compilation.problem, compilation.decode(best.solution))
+    return Result(status="filled", fills=(fill,), optimal=best.exhausted, decided_by=best.decided_by)
 
 
 def _likeliest(compilation: Compilation, beliefs: Beliefs, stats: dict[str, float]) -> Answer:
@@ -191,13 +194,15 @@ def _with_guesses(
     return replace(problem, words=problem.words.with_words(new)) if new else problem
 
 
-def _heaviest(model: Model, settings: Settings, watch: Watch, patience: float) -> Outcome:
+def _heaviest(compilation: Compilation, settings: Settings, watch: Watch, patience: float) -> Outcome:
     deadline = [float("inf")]
 
-    def improved(_: Outcome) -> None:
+    def improved(better: Outcome) -> None:
+        watch.found(_result(compilation, better))
         deadline[0] = time.monotonic() + patience
 
     def over() -> bool:
         return watch.expired or time.monotonic() > deadline[0]
 
-    return maximise(model, settings, Watch(None, lambda progress: watch.report(*progress), over), improved)
+    patient = Watch(None, lambda progress: watch.report(*progress), over)
+    return maximise(compilation.model, settings, patient, improved)
