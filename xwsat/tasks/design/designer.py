@@ -22,11 +22,11 @@ from xwsat.tasks.design.drafter import LEARNT, Drafter
 from xwsat.tasks.design.filling import dead_slots, try_fill
 
 NO_FILL = 2 * MAX_SIDE**2  # more blocks or bars than any grid has
-# For the first pattern of 15x15 cells; it grows with the area. Any less, and the search would never dive.
-EFFORT = 2.0
+EFFORT = 1.5  # for the first pattern of 15x15 cells; it grows with the area
 GROWTH = 0.15  # of that effort, with each setback
 PATIENCE = 2  # the setbacks that it takes to give up a tier of preferences
 REFUTATION = 0.25  # of a setback: it is cheaper than a time-out, and teaches something
+DRAFTS = 5  # of a themeless, for each that is eased
 STEPS_PER_CELL = 0.3  # in a round of easing
 EASING_ROUNDS = 6
 STALLED = 0.93  # a round that leaves more of the strain than this is the last
@@ -116,6 +116,10 @@ class Designer:
         if pattern is None:
             self._floor = self._ceiling if drafter.exhausted else self._floor
             return None
+        if pattern.theme and not near and self._commission.style.name == "themeless":
+            # Easing cannot carry a seed to another stack, so choose among a few places for it first.
+            others = filter(None, (drafter.draw() for _ in range(DRAFTS - 1)))
+            pattern = min([pattern, *others], key=self._strain)
         # With unchecked letters a grid fills readily as drawn, and redrawing would only shorten its entries.
         redraw = self._commission.style.all_checked or bool(pattern.message) or self._setbacks > 0
         steps = STEPS_PER_CELL * self._area * min(1, self._area / 100)
