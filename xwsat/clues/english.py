@@ -8,7 +8,7 @@ from xwsat.clues.bank import banked
 from xwsat.clues.inflection import readings
 from xwsat.clues.wordnet import senses
 
-MIN_SHARE = 0.55  # of the letters, in entries that read as English
+MIN_SHARE = 0.5  # of the letters, in entries that read as English
 MIN_ENTRIES = 4  # fewer are no evidence
 MAX_WORD = 15  # letters in one word of a phrase
 # Words of phrases that WordNet lacks, or that are too short to be looked up safely.
