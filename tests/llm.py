@@ -26,7 +26,8 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.options = ["--llm-url", self.url, "--llm-model", "stand-in"]
         self.script, self.requests, self.headers = [], [], []
-        self.reply = lambda lines: "\n".join(f"{line}: Puzzling thing" for line in lines)
+        # Numbered, since no two entries may share a clue.
+        self.reply = lambda lines: "\n".join(f"{line}: Puzzling thing {sum(line.encode())}" for line in lines)
         self.retry_after = "0.01"
         self.closing = threading.Event()
 

@@ -55,7 +55,7 @@ def test_replies_that_the_token_limit_cuts_off_in_their_reasoning_are_named(clue
 def test_one_cut_off_reply_is_a_warning(clue, service):
     service.script = [completion("ARIA: So", "length")]
     result = clue()
-    assert (result.exit_code, clues(result)) == (0, ["Puzzling thing (4)"])
+    assert (result.exit_code, clues(result)) == (0, ["Puzzling thing 285 (4)"])
     assert "cut off at the token limit" in result.stderr
 
 

@@ -33,7 +33,7 @@ def sources(result):
 
 
 def test_requests_are_batched_and_cached_by_what_was_asked(clue, service):
-    assert "OBOE  Puzzling thing (4)" in clue("--llm-batch", 2).stdout
+    assert "OBOE  Puzzling thing 293 (4)" in clue("--llm-batch", 2).stdout
     assert service.asked == [["ARIA", "OBOE"], ["TUBA"]]
     assert sources(clue("--json")) == ["service"] * 3
     assert len(service.requests) == 2
@@ -55,7 +55,7 @@ def test_empty_malformed_and_cut_off_replies_are_asked_again(clue, service):
     service.script = [(200, "<html>"), completion("TUBA: Big horn\nARIA: Op", "length"), completion(None)]
     result = clue("--llm-batch", 16, "--json")
     clues = [entry["clue"] for entry in json.loads(result.stdout)["entries"]]
-    assert clues == ["Puzzling thing (4)", "Puzzling thing (4)", "Big horn (4)"]
+    assert clues == ["Puzzling thing 285 (4)", "Puzzling thing 293 (4)", "Big horn (4)"]
     assert len(service.requests) == 4
 
 
