@@ -25,6 +25,11 @@ def test_obscure_and_strained_entries_score_low(scores):
     assert scores["ITALIANS"] >= 50
 
 
+def test_contrived_phrases_are_weak_and_real_ones_are_not(scores):
+    assert max(scores[word] for word in ("SALEITEM", "ARTSALES", "TAKENABATH")) < 50
+    assert min(scores[word] for word in ("YARDSALE", "TOOKABATH", "DEFERREDTO", "EXCELLEDAT")) >= 50
+
+
 def test_lively_entries_outrank_dull_ones(scores):
     assert min(scores["ROADTRIP"], scores["NOBRAINER"]) > max(scores["ACCORDING"], scores["ADDRESSED"])
 
@@ -32,4 +37,4 @@ def test_lively_entries_outrank_dull_ones(scores):
 def test_phrases_have_their_real_inflections_and_word_breaks(words, scores):
     for spelling in ("took a nap", "taking a nap", "opted out", "stepped on it", "road trips", "tying up"):
         assert words.spelling(spelling.upper().replace(" ", "")) == spelling
-    assert not {"TAKEDANAP", "STEPEDONIT", "TOPHATES", "ICESSKATE"} & scores.keys()
+    assert not {"TAKEDANAP", "STEPEDONIT", "TOPHATES", "ICESSKATE", "DEFEREDTO", "PARTAKEDIN"} & scores.keys()

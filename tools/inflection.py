@@ -11,17 +11,20 @@ fall fell fallen, feed fed, feel felt, fight fought, find found, flee fled, flin
 forget forgot, freeze froze frozen, get got, give gave given, go went gone, grind ground, grow grew grown,
 hang hung, have had, hear heard, hide hid hidden, hit, hold held, hurt, keep kept, kneel knelt,
 know knew known, lay laid, lead led, leave left, lend lent, let, lie lay, light lit, lose lost, make made,
-mean meant, meet met, pay paid, put, quit, read, rid, ride rode, ring rang, rise rose risen, run ran,
-say said, see saw seen, seek sought, sell sold, send sent, set, shake shook shaken, shed, shine shone,
-shoot shot, show showed shown, shrink shrank, shut, sing sang, sink sank sunk, sit sat, sleep slept,
-slide slid, sling slung, slink slunk, speak spoke spoken, speed sped, spend spent, spin spun, spit spat,
-split, spread, spring sprang, stand stood, steal stole stolen, stick stuck, sting stung, stink stank,
-strike struck, string strung, swear swore sworn, sweep swept, swim swam, swing swung, take took taken,
-teach taught, tear tore torn, tell told, think thought, throw threw thrown, thrust, tread trod, upset,
-wake woke, wear wore worn, weave wove, weep wept, win won, wind wound, wring wrung, write wrote written
+mean meant, meet met, partake partook, pay paid, put, quit, read, rid, ride rode, ring rang,
+rise rose risen, run ran, say said, see saw seen, seek sought, sell sold, send sent, set,
+shake shook shaken, shed, shine shone, shoot shot, show showed shown, shrink shrank, shut, sing sang,
+sink sank sunk, sit sat, sleep slept, slide slid, sling slung, slink slunk, speak spoke spoken, speed sped,
+spend spent, spin spun, spit spat, split, spread, spring sprang, stand stood, steal stole stolen,
+stick stuck, sting stung, stink stank, strike struck, string strung, swear swore sworn, sweep swept,
+swim swam, swing swung, take took taken, teach taught, tear tore torn, tell told, think thought,
+throw threw thrown, thrust, tread trod, upset, wake woke, wear wore worn, weave wove, weep wept, win won,
+wind wound, wring wrung, write wrote written
 """
 _PASTS = {verb: pasts for verb, *pasts in map(str.split, _IRREGULAR.split(","))}
-_STRESSED_LAST = ("admit", "begin", "commit", "control", "forget", "occur", "refer", "submit", "upset")
+_STRESSED_LAST = (
+    "admit", "begin", "commit", "control", "defer", "excel", "forget", "occur", "refer", "submit", "upset",
+)  # fmt: skip
 _PLURALS = {
     "child": "children", "foot": "feet", "half": "halves", "hero": "heroes", "knife": "knives",
     "leaf": "leaves", "life": "lives", "loaf": "loaves", "man": "men", "mouse": "mice", "potato": "potatoes",

@@ -9,6 +9,8 @@ from inflection import plural, verb_forms
 FOLDER = Path(__file__).with_name("entries")
 REVIEWED = FOLDER / "reviewed.txt"
 INFLECTED = 3  # points that an inflection loses to its base
+STRAINED = 10  # and that a past participle loses before an object
+_OBJECT = re.compile(r" (an?|the|it)\b")
 _MARKED = re.compile(r"(\w+)([*+])")
 
 
@@ -26,5 +28,9 @@ def read(path: Path) -> Iterator[tuple[str, int]]:
             yield _MARKED.sub(r"\1", entry), int(score)
             if marked := _MARKED.search(entry):
                 word, mark = marked.groups()
-                for form in verb_forms(word) if mark == "*" else [plural(word)]:
-                    yield entry.replace(marked[0], form), int(score) - INFLECTED
+                forms = verb_forms(word) if mark == "*" else [plural(word)]
+                # TAKEN A NAP cannot stand alone as TOOK A NAP and TAKEN ABACK do.
+                strained = forms[3:] if _OBJECT.match(entry, marked.end()) else []
+                for form in forms:
+                    loss = STRAINED if form in strained else INFLECTED
+                    yield entry.replace(marked[0], form), int(score) - loss
