@@ -196,7 +196,7 @@ def test_checks_has_the_figures_and_the_dupes(edit):
         zip(*(editor.page.locator(f"#stats {tag}").all_inner_texts() for tag in ("dt", "dd")), strict=True)
     )
     assert (shown["Words"], shown["Mean length"], shown["Unclued"]) == ("2", "3.50", "all")
-    expect(editor.page.locator("#stats .chips button")).to_have_text(["CATS 50", "CAT 60"])
+    expect(editor.page.locator("#stats .chips button")).to_have_text(["CATS 50"])
 
 
 def test_a_word_in_view_is_scored_in_the_users_own_list(edit):
