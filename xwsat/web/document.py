@@ -200,4 +200,4 @@ def cells_of(draft: Draft) -> list[list[dict[str, Any]]]:
 
 
 def _square(cell: Cell, **firmness: bool) -> Square:
-    return Square(**{name: getattr(cell, name) for name in _CELL_FIELDS}, **firmness)
+    return Square.model_validate({name: getattr(cell, name) for name in _CELL_FIELDS} | firmness)

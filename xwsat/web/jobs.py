@@ -21,7 +21,8 @@ from xwsat.puzzle.wordlist import WordList
 from xwsat.puzzle.written import pattern_of
 from xwsat.search.kernels import loader
 from xwsat.settings import Settings
-from xwsat.tasks.design import ADAPTATIONS, design
+from xwsat.tasks.design import design
+from xwsat.tasks.design.alternatives import ADAPTATIONS
 from xwsat.tasks.editing.candidates import Outlook
 from xwsat.tasks.editing.draft import Draft
 from xwsat.tasks.editing.marks import marks

@@ -111,7 +111,8 @@ class Workspace:
             if own and update.serial < state.serial:  # overtaken on its way
                 return state.revision
             changes = dict(update) | {"revision": state.revision + 1, "unsaved": True, "version": VERSION}
-            self._store(changes.pop("key"), state.model_copy(update=changes))
+            del changes["key"]
+            self._store(update.key, state.model_copy(update=changes))
             return state.revision + 1
 
     def save(self, key: str, revision: int | None, name: str | None, *, overwrite: bool) -> Autosave:

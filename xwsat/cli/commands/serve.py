@@ -106,5 +106,9 @@ def _opened(inputs: Inputs) -> "Autosave":
         warn("of a problem file's rules, the editor keeps only the floor, bans, repeats and theme words")
     named = dict(Rules.of(inputs.theming.requirements(inputs.named))) | {"min_score": inputs.named.min_score}
     return Autosave(
-        source=source, file=str(target or ""), digest=digest, asked=Asked(**named), document=opened
+        source=source,
+        file=str(target or ""),
+        digest=digest,
+        asked=Asked.model_validate(named),
+        document=opened,
     )
