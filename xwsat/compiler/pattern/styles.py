@@ -54,10 +54,10 @@ def themeless(tiers: Tiers) -> None:
     tiers.few("cheaters", _cheaters(rules), (2, 4, 8), least=2)
     tiers.few("threes", rules.entries(3), (12, 14, 16), least=8)
     tiers.few("blocks", _blocks(rules), (32, 34, 36))
-    long = rules.entries(_LONG, or_more=True)
-    tiers.many("long", long, [n * area for n in (16, 14, 14)])
+    longs = rules.entries(_LONG, or_more=True)
+    tiers.many("long", longs, [n * area for n in (16, 14, 14)])
     # A grid that is more open still is a stunt, and its fill pays for it.
-    tiers.at_most("stunt", long, [round(26 * area)], LAST)
+    tiers.at_most("stunt", longs, [round(26 * area)], LAST)
     tiers.many("stunt", _blocks(rules), [26 * area], LAST)
     tiers.many("stunt", rules.entries(3), [5 * area], LAST)
     _avoid_walls(tiers, (3, 4, 5))

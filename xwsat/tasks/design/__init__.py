@@ -20,6 +20,8 @@ from xwsat.tasks.design.turns import search
 from xwsat.tasks.result import arguments, timed
 from xwsat.watch import Watch
 
+__all__ = ["ADAPTATIONS", "DesignResult", "design"]
+
 MAX_WORKERS = 8  # each holds a solver, and more of them seldom find a fill sooner
 
 
