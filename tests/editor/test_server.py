@@ -233,7 +233,8 @@ def test_missing_clues_come_from_the_service_and_its_refusal_is_shown(serve, ser
     service.script = [(401, "{}")]
     assert any("401" in event.get("warning", "") for event in server.job("clues", document))
     clues = next(event["clues"] for event in server.job("clues", document) if "clues" in event)
-    assert clues == {"1A": "Pet"} | dict.fromkeys(["3A", "1D", "2D"], "Puzzling thing (3)")
+    written = {"3A": "Puzzling thing 224 (3)", "1D": "Puzzling thing 233 (3)", "2D": "Puzzling thing 217 (3)"}
+    assert clues == {"1A": "Pet"} | written
 
 
 @pytest.mark.parametrize(
