@@ -67,6 +67,7 @@ class Beliefs:
         self._structure = np.array(addresses(self._lists), np.uint64)
         self._address = self._structure.ctypes.data
         self._normal = random.standard_normal(longest + tuning.NOISE_OFFSETS)
+        self._soft = {each.variable: each for each in graph.model.soft_literals}
         self._jitters: dict[float, Floats] = {}
         self.narrow(domains)
 
@@ -78,7 +79,7 @@ class Beliefs:
         for variable in graph.on:
             self._allowed[variable, domains[variable]] = 1
         self._open_allowed = self._allowed.copy()
-        self._weights: dict[tuple[int, int, float], Floats] = {}
+        self._weights: dict[tuple[int, int, int, float], Floats] = {}
         self._columns: dict[tuple[int, int], Ints] = {}
         self._messages[:], self._reals[:] = 1, (0, tuning.BACKGROUND_FLOOR)
         for index, table in enumerate(graph.tables):
@@ -145,8 +146,13 @@ class Beliefs:
         """The priors of the rows in the table's domain. Tables that share their arrays share these."""
         row = self.graph.tables[index].row
         live, prior = self.domains[row], self.graph.model.priors.get(row)
-        if (key := (id(live), id(prior), sharpness)) not in self._weights:
+        soft = self._soft.get(row)
+        if (key := (id(live), id(prior), id(soft and soft.values), sharpness)) not in self._weights:
             logs = np.zeros(len(live)) if prior is None else prior[live].astype(float) * sharpness
+            if soft:
+                listed = np.zeros(len(self._rows[index]), bool)
+                listed[soft.values] = True
+                logs -= tuning.SOFT_PENALTY * (listed[live] != soft.positive)
             self._weights[key] = np.exp(np.maximum(logs - logs.max(initial=-np.inf), -tuning.MAX_LOG_PRIOR))
         return self._weights[key]
 
