@@ -1,3 +1,0 @@
-from xwsat.settings import BACKENDS, MODES, Settings
-
-__all__ = ["BACKENDS", "MODES", "Settings"]
