@@ -171,7 +171,7 @@ def test_a_stopped_optimisation_prints_and_writes_its_best(start, tmp_path, comm
     words = dict(loose_words().items())
     short = {word[:size]: 50 for word in words for size in (3, 4, 5, 6)} if "design" in command else {}
     (tmp_path / "loose.txt").write_text("".join(f"{w};{score}\n" for w, score in (words | short).items()))
-    (tmp_path / "some.txt").write_text("\n".join(list(words)[::3]))
+    (tmp_path / "some.txt").write_text("\n".join(list(words)[::20]))
     (tmp_path / "long.txt").write_text("\n".join(list(words)[20:]))
     running = start(*command.split(), "--jobs", 1, "--allow-dupes", "--json", "-o", "out.txt")
     assert any(" s  " in line for line in running.stderr)

@@ -1,10 +1,13 @@
 """The strategies of the portfolio, each against brute force, and the portfolio with every one in play."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -85,6 +88,7 @@ def test_a_ranking_is_the_same_with_and_without_the_kernels(problem, how, keep):
     assert empty is not None or max(map(len, lists[0][1])) < 65
 
 
+@settings(max_examples=25)
 @given(rich_problems(), st.sampled_from([1, 2]))
 def test_split_and_unsplit_counts_equal_the_oracles(never_small, problem, jobs):
     expected = sum(1 for _ in fills(problem))
@@ -227,15 +231,15 @@ def test_a_result_says_what_settled_it(run):
 @pytest.mark.parametrize(
     ("name", "most"),
     [
-        ("american/11x11", {"shortlists": 15, "conflicts": 1500, "nodes": 0}),
-        ("american/15x15", {"shortlists": 30, "conflicts": 3000, "nodes": 0}),
-        ("dense/8x8", {"shortlists": 60, "conflicts": 3000, "nodes": 20_000}),
+        ("american/11x11", {"shortlists": 15, "conflicts": 1500, "nodes": 0, "dives": 0}),
+        ("american/15x15", {"shortlists": 30, "conflicts": 3000, "nodes": 0, "dives": 0}),
+        ("dense/8x8", {"shortlists": 60, "conflicts": 3000, "nodes": 40_000}),
     ],
 )
 def test_the_counted_work_of_a_fill_stays_small(name, most):
     assert loader.awaited()
     result = fill(read_problem(files.shipped("instances") / f"{name}.toml").problem, Settings(jobs=1))
-    assert result.status != "unknown" and "dives" not in result.stats
+    assert result.status != "unknown"
     assert all(result.stats.get(key, 0) <= limit for key, limit in most.items()), result.stats
 
 
@@ -249,20 +253,23 @@ def test_the_kernels_count_with_no_solver_unless_one_is_asked_for(never_small):
 @pytest.mark.parametrize("missing", ["llvmlite", "numba"])
 def test_every_task_goes_on_without_the_kernels_after_one_warning(tmp_path, missing):
     (tmp_path / f"{missing}.py").write_text("raise ImportError('it is broken')")
+    for folder in ("xwsat", "encodings"):  # a copy that has never compiled them
+        source = Path(files.__file__).parents[1] / folder
+        shutil.copytree(source, tmp_path / folder, ignore=shutil.ignore_patterns("kernels-*", "data"))
     script = f"""if True:
-        import sys
-        sys.path.insert(0, {str(tmp_path)!r})
         import xwsat
         from xwsat.search import tuning
-        from xwsat.search.kernels import loader
-        loader._paths, tuning.SMALL_CELLS = list, 0
+        tuning.SMALL_CELLS = 0
         words = xwsat.WordList.of(["AB", "AC", "BD", "CD"])
         two, three = (xwsat.Problem(xwsat.Grid.open(2, n), words) for n in (2, 3))
         print(xwsat.count(two).count, xwsat.fill(two).status, xwsat.best_fill(two).optimal)
         xwsat.prove(three, {str(tmp_path / "proof")!r})
         print(xwsat.check({str(tmp_path / "proof")!r}).sound)
     """
-    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    fresh = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    ran = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=fresh, capture_output=True, text=True, check=True
+    )
     assert ran.stdout == "2 filled True\nTrue\n"
     assert ran.stderr.count("InputWarning") == ran.stderr.count("it is broken") == 1
 

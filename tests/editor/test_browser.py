@@ -129,8 +129,8 @@ def test_the_work_survives_a_reload_and_a_killed_server(page, serve, tmp_path):
     editor.wait("saved", "saved")
     editor.press("Control+s")
     expect(page.locator("#saved")).to_have_text("Saved in mini.txt")
-    assert path.read_text().split() == editor.rows.upper().split("/")
-    assert "Z" in editor.rows
+    # The pencil letters beside the Z make no word, so they are struck through, and not saved.
+    assert path.read_text().split() == [*editor.rows.upper().split("/")[:2], ".Z."]
 
 
 @pytest.fixture

@@ -37,7 +37,7 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
     for child in root:
         if child.tag not in _KNOWN and (len(child) or (child.text or "").strip()):
             reading.drop(f"<{child.tag[:40]}>")
-    title, author, copyright, notes = (plain(root.find(name.upper()), f"the {name}") for name in TEXTS)
+    title, author, copyright, notes = (root.findtext(name.upper(), "").strip() for name in TEXTS)
     theme = frozenset(slot.id for slot in grid.slots if slot.id in themed)
     matched = match_clues(reading, grid, clues)
     return reading.finish(Puzzle(grid, title, author, copyright, notes, matched, theme))
