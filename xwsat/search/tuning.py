@@ -86,7 +86,7 @@ FAILURE_DECAY, SUCCESS_DECAY = 0.9, 0.3  # of recent blame
 # A sharp prior gives good words but can stall, so a table's is softened each time it has been blamed so
 # often.
 SOFTEN, SOFTEN_AFTER, MOST_SOFTENINGS = 0.6, 1, 5
-SOFT_PENALTY = 2.5  # what a row that breaks a soft literal loses of its log prior, however soft that is
+SOFT_PENALTY = 1.5  # what a row that breaks a soft literal loses of its log prior, however soft that is
 PLAIN_SHARPNESS = 0.7
 REWARD_CONFLICTS = 100  # what "cheaply" means
 
