@@ -133,10 +133,11 @@ def subsearch(job: Job, effort: float) -> Generator[Spent, None, Outcome]:
 def _search(schedule: Schedule, watch: Watch, describe: Callable[[Outcome], str]) -> Outcome:
     job, settings = schedule.job, schedule.job.settings
     abilities(settings.recipe)  # refuses a solver that does not exist, even where none would be needed
-    if not job.small and (job.shortlists or job.splits):
-        loader.ready()  # so that every forked worker has them
     checkpoint = cluster = None
     with ExitStack() as stack:
+        # Loaded here, every forked worker has them. A compiler would slow an easy search, so it comes after.
+        if not job.small and (job.shortlists or job.splits) and not loader.ready():
+            stack.callback(loader.prepare)
         if settings.checkpoint:
             from xwsat.search.checkpoint import Checkpoint
 

@@ -43,7 +43,7 @@ def broken() -> bool:
 
 
 def ready(*, needed: bool = False) -> Entry | None:
-    """The kernels, if they are compiled. Else that is started, if they are `needed` or can be kept."""
+    """The kernels, if they are compiled. Else, if they are `needed`, that is started."""
     return _get(needed, wait=False)
 
 
@@ -58,7 +58,7 @@ def _get(needed: bool, wait: bool) -> Entry | None:
         return _entry
     try:
         code, compiler = _stored(), _compilers.get(os.getpid())
-        if not (code or compiler) and (needed or _worth_starting()):
+        if not (code or compiler) and needed:
             compiler = _compilers[os.getpid()] = _start_compiler()
         if compiler and compiler.stdout and (wait or select.select([compiler.stdout], [], [], 0)[0]):
             sealed, errors = _compilers.pop(os.getpid()).communicate()
@@ -73,10 +73,14 @@ def _get(needed: bool, wait: bool) -> Entry | None:
     return _entry
 
 
-def _worth_starting() -> bool:
-    """Whether nobody else is compiling, and the result can be kept."""
+def prepare() -> None:
+    """Has them compiled for later runs, unless another process is at it, or the result could not be kept."""
+    if ready() or broken():
+        return
     with _alone(fcntl.LOCK_NB) as locked:
-        return locked and any(os.access(next(filter(Path.exists, p.parents)), os.W_OK) for p in _paths())
+        keepable = any(os.access(next(filter(Path.exists, path.parents)), os.W_OK) for path in _paths())
+    if locked and keepable:
+        ready(needed=True)
 
 
 def _start_compiler() -> "Popen[bytes]":
