@@ -135,10 +135,16 @@ def test_a_wipe_out_is_blamed_on_the_slots_that_cause_it():
     assert [slot.id for slot in dead_slots(problem)] in (["1D"], ["4A"])
 
 
-def test_a_search_finds_dead_slots_that_arc_consistency_misses():
-    problem = problem_of("..#../#####/..#..", "AB BA")
+def test_a_shortage_of_words_is_blamed_on_the_slots_that_share_them():
+    assert len(dead_slots(problem_of("..#../#####/..#..", "AB BA"))) == 3
+
+
+def test_a_search_finds_dead_slots_that_propagation_misses():
+    # The square has fills, but only with a repeat.
+    words = ["ADC", "BAC", "BBB", "BBC", "BCB", "CBC", "CCC", "DBB", *map("".join, product("AB", repeat=4))]
+    problem = problem_of("...#..../...#####/...#....", words)
     assert dead_slots(problem) is None
-    assert len(dead_slots(problem, ONE)) == 3
+    assert [len(slot.cells) for slot in dead_slots(problem, ONE)] == [3] * 6
 
 
 def test_a_down_entry_that_theme_entries_spell_must_be_a_word():

@@ -12,7 +12,8 @@ from xwsat.compiler import compile_problem
 from xwsat.oracle.backtracker import fills
 from xwsat.puzzle.grid import BLOCK, EMPTY, Cell
 from xwsat.puzzle.requirements import ThemeWord
-from xwsat.tasks.explain import conflicts, explain, explanations
+from xwsat.tasks.explain import explain, explanations, reasons
+from xwsat.tasks.explain.conflicts import Finding
 from xwsat.tasks.explain.reasons import cheap_reason
 from xwsat.watch import Watch
 
@@ -203,8 +204,8 @@ def test_blocks_do_not_turn_stray_letters_into_an_entry():
 
 
 def test_a_conflict_with_questions_still_open_is_not_called_minimal(monkeypatch):
-    decide = conflicts.search
-    monkeypatch.setattr(conflicts, "search", lambda *args: (decide(*args)[0] or None, None))
+    decide = reasons.search
+    monkeypatch.setattr(reasons, "search", lambda *args: Finding(decide(*args).refuted or None))
     for found in explanations(problem_of("...#...", "CAT"), ONE_CORE, Watch(30)):
         if found.repairs:
             break

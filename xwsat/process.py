@@ -14,13 +14,15 @@ import socket
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
+from itertools import chain
 from typing import Any, NoReturn, Self, TypeVar
 
 from xwsat.errors import InputError, SolverError
-from xwsat.watch import Watch
+from xwsat.watch import Progress, Watch
 
 T = TypeVar("T")
 Job = Callable[[], Iterable[Any]]  # picklable: a `functools.partial` of a module's function
@@ -151,20 +153,44 @@ class Crew:
                 self._selector.unregister(key.fd)
         return heard
 
-    def events(self) -> Iterator[tuple[Worker, bool, Any]]:
-        """Each worker's `receive`, as it comes, until the watch expires."""
-        while not self._watch.expired:
-            yield from self.poll()
 
+def share_out(
+    jobs: Sequence[Job], cores: int, watch: Watch, setup: Job | None = None
+) -> Generator[list[tuple[int, Any]], None, None]:
+    """What the jobs yield in each moment, with their indices, until they end or the watch expires.
 
-def run(job: Callable[[], Iterable[T]], watch: Watch) -> Generator[T, None, None]:
-    """What the job yields in a worker, until it ends or the watch expires. Closing this kills the worker."""
+    Each worker begins with `setup`, if there is one, which yields nothing. Closing this kills the workers.
+    """
+    waiting = deque(enumerate(jobs))
     with Crew(watch) as crew:
-        crew.start(job)
-        for _, ended, item in crew.events():
-            if ended:
-                return
-            yield item
+        first = [(-1, setup) if setup else waiting.popleft() for _ in range(min(cores, len(jobs)))]
+        running = {crew.start(job): index for index, job in first}
+        while running and not watch.expired:
+            heard = []
+            for worker, ended, item in crew.poll():
+                if not ended:
+                    heard.append((running[worker], item))
+                elif waiting:
+                    running[worker], job = waiting.popleft()
+                    worker.give(job)
+                else:
+                    del running[worker]
+            yield heard
+
+
+def run(job: Callable[[], Iterable[T | Progress]], watch: Watch) -> Generator[T, None, None]:
+    """What one job yields, but for its `Progress`, which goes to the watch."""
+    with closing(share_out([job], 1, watch)) as moments:
+        for _, item in chain.from_iterable(moments):
+            if isinstance(item, Progress):
+                watch.report(*item)
+            else:
+                yield item
+
+
+def last(job: Callable[[], Iterable[T | Progress]], watch: Watch) -> T | None:
+    """The last thing that the job yields in time."""
+    return next(iter(deque(run(job, watch), maxlen=1)), None)
 
 
 def _serve(channel: socket.socket, parent: int, job: Job | None) -> NoReturn:

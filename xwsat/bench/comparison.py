@@ -91,8 +91,8 @@ def compare(
             on_resume(len(done), len(runs))
         if waiting := [run for run in runs if run.key not in done]:
             with cluster_pool(scheduler, jobs) if scheduler else local_pool(jobs) as pool:
-                for record in race(waiting, pool):
-                    if record:
+                for records in race(waiting, pool):
+                    for record in records:
                         keep(record)
                         done[record.key] = record
                         on_run(record, len(done), len(runs))

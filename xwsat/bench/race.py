@@ -60,8 +60,8 @@ def runs_of(suite: Suite, instances: Sequence[Instance], entrants: Sequence[Entr
     return runs
 
 
-def race(runs: Sequence[Run], pool: Pool) -> Iterator[Record | None]:
-    """The records as runs end, and None twice a second.
+def race(runs: Sequence[Run], pool: Pool) -> Iterator[list[Record]]:
+    """The records of the runs that have ended, which may be none, at least twice a second.
 
     Judging happens before a core is used again, so it slows no other run.
     """
@@ -72,14 +72,13 @@ def race(runs: Sequence[Run], pool: Pool) -> Iterator[Record | None]:
         if waiting and (not running or busy + waiting[0].entrant.cores <= pool.cores):
             run = waiting.popleft()
             if refusal := run.entrant.refusal(run.instance, run.task):
-                yield _record(run, Claim("refused", note=refusal), Execution(versions={}))
+                yield [_record(run, Claim("refused", note=refusal), Execution(versions={}))]
             else:
                 job = run.entrant.job(run.instance, run.task, run.seed, run.limits)
                 running[pool.submit(replace(job, anytime=run.task == "best"), run.limits)] = run
         else:
-            for future in wait(running, 0.5, FIRST_COMPLETED).done:
-                yield _judged(running.pop(future), future.result())
-            yield None
+            ended = wait(running, 0.5, FIRST_COMPLETED).done
+            yield [_judged(running.pop(future), future.result()) for future in ended]
 
 
 def _judged(run: Run, ran: Execution) -> Record:

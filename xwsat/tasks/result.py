@@ -11,6 +11,7 @@ from xwsat.errors import SolverError
 from xwsat.oracle.verifier import verify
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid
+from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.settings import Settings
 from xwsat.watch import Watch
@@ -42,6 +43,13 @@ def arguments(settings: Settings | None, watch: Watch | None) -> tuple[Settings,
         Settings() if settings is None else values.instance(settings, "settings", Settings),
         Watch() if watch is None else values.instance(watch, "watch", Watch),
     )
+
+
+def objective_of(by: str | None, near: Grid | None) -> Objective | None:
+    """A grid to stay near counts instead of any measure."""
+    if near is not None:
+        return Objective("near", values.instance(near, "near", Grid))
+    return None if by is None else Objective(by)
 
 
 def status_of(found: bool, exhausted: bool) -> Status:

@@ -12,7 +12,7 @@ from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
 from xwsat.settings import Settings
-from xwsat.tasks.explain.conflicts import by_propagation
+from xwsat.tasks.explain.conflicts import PRESOLVE, by_propagation
 from xwsat.tasks.fill import fill
 from xwsat.tasks.result import Result, arguments
 from xwsat.watch import Watch
@@ -80,12 +80,10 @@ def squares(
     while pending:
         waiting = len(pending.keys() - refuted)
         for size in list(pending):
-            result = (
-                Result(status="unfillable", decided_by="presolve")
-                if size in refuted
-                else Result(status="unknown")
-            )
-            if size not in refuted and not watch.expired:
+            result = Result(status="unknown")
+            if size in refuted:
+                result = Result(status="unfillable", decided_by=PRESOLVE)
+            elif not watch.expired:
                 watch.report(f"{size[0]}x{size[1]}")
                 share = watch.within(min(turn, watch.remaining / waiting))
                 result = fill(pending[size], settings, watch if len(pending) == 1 else share)

@@ -16,6 +16,7 @@ from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.start import Start
 from xwsat.puzzle.style import SYMMETRIES, Style
 from xwsat.puzzle.wordlist import WordList
+from xwsat.search.graph import is_lattice
 
 WEAKEST = 10
 
@@ -37,15 +38,7 @@ class Review(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         """The review as JSON, for `stats` and the editor alike."""
-        return {
-            "words": self.words,
-            "blocks": self.blocks,
-            "cheaters": self.cheaters,
-            "open_cells": self.open_cells,
-            "lengths": self.lengths,
-            "mean_length": self.mean_length,
-            "missing_letters": self.missing_letters,
-            "mean_score": self.mean_score,
+        return {key: value for key, value in self._asdict().items() if key != "entries"} | {
             "scores": {each.word: each.score for each in self.entries},
             "weakest": [
                 {"id": each.slot.id, "word": each.word, "score": each.score} for each in self.weakest
@@ -85,7 +78,7 @@ def review(
             for each in dupes(grid, words, requirements)
         ],
         unclued=[slot for slot in grid.slots if not (clues or {}).get(slot.id, "").strip()],
-        breaches=[*_entry_breaches(entries, requirements), *pattern_breaches(grid, style)],
+        breaches=[*entry_breaches(entries, requirements), *pattern_breaches(grid, style)],
     )
 
 
@@ -115,8 +108,7 @@ def cheaters(grid: Grid) -> list[Position]:
 
 def style_of(grid: Grid) -> Style:
     """The style and the first symmetry that a grid's blocks and bars suggest."""
-    crossings = list(Counter(at for slot in grid.slots for at in slot.cells).values())
-    name = "british" if 4 * crossings.count(1) > len(crossings) else "american"
+    name = "british" if is_lattice(slot.cells for slot in grid.slots) else "american"
     name = "barred" if Start(grid).bars else name
     return next(
         style
@@ -141,7 +133,7 @@ def _weakest(entries: tuple[Entry, ...], rules: Requirements) -> list[Entry]:
     return sorted(weak, key=lambda each: each.score or 0)[:WEAKEST]
 
 
-def _entry_breaches(entries: tuple[Entry, ...], rules: Requirements) -> Iterator[Breach]:
+def entry_breaches(entries: tuple[Entry, ...], rules: Requirements) -> Iterator[Breach]:
     first: dict[str, Entry] = {}
     for entry in entries:
         slot, word = entry.slot, entry.word

@@ -1,7 +1,7 @@
 """Fit the most theme words, in the best of some grids."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from xwsat import values
@@ -91,7 +91,8 @@ class _Contest:
         self._ranked, self._top, self._settings, self._on_fill = ranked, top, settings, on_fill
         self._bounds = {each.name: each.bound for each in ranked}
         self._fills: dict[str, Grid | None] = {}  # for each grid searched, its best fill so far
-        self._best, self._weight = ThemeResult(status="unknown"), -1
+        self._best, self._weight = Result(status="unknown"), -1
+        self._name: str | None = None
         self._stats: dict[str, float] = {}
         self._refuted_by: str | None = "presolve"  # until a search is needed
 
@@ -105,26 +106,17 @@ class _Contest:
 
         def found(result: Result) -> None:
             if result.fill and result.objective is not None:
-                self._fills[name] = result.fill.grid
-                if result.objective > self._weight:
-                    self._weight = int(result.objective)
-                    self._best = ThemeResult(
-                        status="filled",
-                        fills=result.fills,
-                        objective=self._weight,
-                        name=name,
-                        decided_by=result.decided_by,
-                    )
+                self._fills[name], weight = result.fill.grid, int(result.objective)
+                if weight > self._weight:
+                    self._best, self._weight, self._name = result, weight, name
                     self._on_fill(self.result())
 
         finder = finder_for(candidate.problem, Objective("theme"), self._settings)
         at_least = self._weight + 1 if self._best.fill else None
         result = finder.find(watch, found, self._fills.setdefault(name, None), at_least)
         add_stats(self._stats, finder.stats)
-        if result.fill and self._best.name == name and result.objective == self._weight:
-            self._best = replace(
-                self._best, fills=result.fills, decided_by=result.decided_by
-            )  # it may be mended
+        if result.fill and self._name == name and result.objective == self._weight:  # it may be mended
+            self._best = result
         if result.status == "unfillable":
             self._refuted_by = result.decided_by
             self._bounds[name] = -1
@@ -133,9 +125,11 @@ class _Contest:
 
     def result(self) -> ThemeResult:
         bound, filled = max(self._bounds.values(), default=-1), bool(self._best.fill)
-        return replace(
-            self._best,
+        return ThemeResult(
             status=status_of(filled, bound < 0),
+            fills=self._best.fills,
+            objective=self._weight if filled else None,
+            name=self._name,
             decided_by=self._refuted_by if bound < 0 else self._best.decided_by,
             bound=bound if filled else None,
             optimal=bound == self._weight if filled else None,

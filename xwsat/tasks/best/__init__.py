@@ -10,7 +10,7 @@ from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.settings import Settings
 from xwsat.tasks.best.finders import OnFill, finder_for
-from xwsat.tasks.result import Result, arguments
+from xwsat.tasks.result import Result, arguments, objective_of
 from xwsat.watch import Watch
 
 
@@ -37,10 +37,8 @@ def best_fill(
     """
     settings, watch = arguments(settings, watch)
     _check(problem, settings, n, differ)
-    for name, grid in (("near", near), ("start", start)):
-        if grid is not None:
-            values.instance(grid, name, Grid)
-    objective = Objective(by) if near is None else Objective("near", near)
+    start = None if start is None else values.instance(start, "start", Grid)
+    objective = objective_of(by, near) or Objective(by)
     on_fill = watch.found if on_fill is None else values.function(on_fill, "on_fill")
     finder = finder_for(problem, objective, settings, differ)
     results: list[Result] = []
@@ -56,9 +54,8 @@ def best_fill(
     # A search that ran out of time can be beaten by a later one. Its bound holds for every fill.
     found.sort(key=lambda each: merit(problem, objective, each.fills[0].grid), reverse=True)
     fills = tuple(each.fills[0] for each in found)
-    return replace(
-        first, fills=fills, objective=found[0].objective, count=_count(results, differ), stats=stats
-    )
+    count = len(fills) if differ is None and results[-1].status == "unfillable" else None
+    return replace(first, fills=fills, objective=found[0].objective, count=count, stats=stats)
 
 
 def different_fills(
@@ -76,11 +73,6 @@ def different_fills(
         results.append(finder.find(watch))
     fills = tuple(each.fill for each in results if each.fill)
     return replace(results[0], fills=fills, stats=finder.stats)
-
-
-def _count(results: list[Result], differ: int | None) -> int | None:
-    """The number of fills, if these are all of them."""
-    return len(results) - 1 or None if differ is None and results[-1].status == "unfillable" else None
 
 
 def _check(problem: Problem, settings: Settings, n: int, differ: int | None) -> None:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from xwsat.compiler import compile_problem, objective
+from xwsat.compiler.compilation import Compilation
 from xwsat.errors import SolverError
 from xwsat.model.constraints import Literal, Solution
 from xwsat.oracle import objectives
@@ -32,6 +33,21 @@ FIGURES = {
     "theme": "theme weight",
     "near": "cells changed",
 }
+
+
+def literals_of(compilation: Compilation, grid: Grid) -> list[Literal]:
+    """That each open cell is as this grid has it; or none, if it cannot be."""
+    own, alphabet = compilation.problem.frame.grid, compilation.words.alphabet
+    if (grid.height, grid.width) != (own.height, own.width):
+        return []
+    literals = []
+    for at, variables in compilation.letters.items():
+        if not own[at].letters:
+            letter = NO_LETTER if grid[at].block else grid[at].letters
+            if len(letter) != 1 or letter not in alphabet:
+                return []
+            literals.append(Literal.of(variables[0], [alphabet.index(letter)]))
+    return literals
 
 
 class Finder:
@@ -68,7 +84,7 @@ class Finder:
                     settings,
                     watch,
                     lambda better: on_fill(self._result(better)) if on_fill else None,
-                    start=self._literals(start) if start else (),
+                    start=literals_of(compilation, start) if start else (),
                     at_least=at_least,
                     at_most=theme_bound(self.problem) if self.aim.by == "theme" else None,
                     describe=partial(self._describe, FIGURES[self.aim.by]),
@@ -96,29 +112,14 @@ class Finder:
         else:
             objective.differ(self._compilation, solution, self.differ)
 
-    def _literals(self, start: Grid) -> list[Literal]:
-        """That each open cell is as `start` has it; or none, if it cannot be."""
-        compilation, grid = self._compilation, self.problem.frame.grid
-        if (start.height, start.width) != (grid.height, grid.width):
-            return []
-        literals = []
-        for at, variables in compilation.letters.items():
-            if not grid[at].letters:
-                letter = NO_LETTER if start[at].block else start[at].letters
-                if len(letter) != 1 or letter not in compilation.words.alphabet:
-                    return []
-                literals.append(Literal.of(variables[0], [compilation.words.alphabet.index(letter)]))
-        return literals
-
     def _result(self, outcome: Outcome) -> Result:
         if outcome.solution is None:
             return Result(status=status_of(False, outcome.exhausted), decided_by=outcome.decided_by)
         result = self._checked(self._compilation.decode(outcome.solution), outcome.decided_by)
         if outcome.value is None:
             return result
-        if not math.isclose(
-            claimed := self._gauge.value(outcome.value), result.objective or 0, rel_tol=1e-15
-        ):
+        claimed = self._gauge.value(outcome.value)
+        if not math.isclose(claimed, result.objective or 0, rel_tol=1e-15):
             raise SolverError(
                 f"the oracle values a fill at {result.objective}, not {claimed}, which is a fault in xwsat"
             )

@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from xwsat.solvers import open_session
 from xwsat.solvers.abilities import abilities
 from xwsat.tasks.crosscheck.random_problems import random_problem
 from xwsat.tasks.crosscheck.shrink import shrinking
-from xwsat.watch import Watch
+from xwsat.watch import Progress, Watch
 
 MOST_FILLS = 100  # of the user's problem
 MOST_RANDOM_FILLS = 20  # CP-SAT starts again for each
@@ -33,14 +32,6 @@ class Disagreement(NamedTuple):
     recipe: str
     fault: str
     problem: Problem  # as small as there was time to make it
-
-
-class _Doing(NamedTuple):
-    text: str
-
-
-class _Passed(NamedTuple):
-    fills: int  # that the oracle listed
 
 
 @dataclass
@@ -73,44 +64,35 @@ def crosscheck(
     most_fills: int | None = None,
 ) -> Crosscheck:
     """On the problem, or else on `runs` random ones. Beyond `most_fills`, fills are only verified."""
-    watch, report = watch or Watch(), Crosscheck()
     for recipe in recipes:
         abilities(recipe)
     most = most_fills or (MOST_FILLS if problem else MOST_RANDOM_FILLS)
-    with closing(process.run(partial(_check, problem, recipes, runs, seed, most), watch)) as events:
-        for event in events:
-            if isinstance(event, Disagreement):
-                report.disagreement = event
-                watch.report(f"{event.recipe} disagrees; shrunk to {len(event.problem.words):,} words")
-            elif isinstance(event, _Doing):
-                watch.report(event.text, None if problem else report.problems / runs)
-            elif isinstance(event, process.Finished):
-                report.finished = True
-            else:
-                report.problems += 1
-                report.partial += event.fills > most
-    return report
+    job = partial(_check, problem, recipes, runs, seed, most)
+    return process.last(job, watch or Watch()) or Crosscheck()
 
 
 def _check(
     given: Problem | None, recipes: Sequence[Recipe], runs: int, seed: int, most: int
-) -> Iterator[Disagreement | _Doing | _Passed | process.Finished]:
-    random = Random(seed)
+) -> Iterator[Crosscheck | Progress]:
+    random, report = Random(seed), Crosscheck()
     problems: Iterable[Problem] = [given] if given else (random_problem(random) for _ in range(runs))
     sys.setrecursionlimit(sys.getrecursionlimit() + (len(given.region) if given else 0))
     for problem in problems:
-        yield _Doing("the oracle is searching")
+        yield Progress("the oracle is searching", share := None if given else report.problems / runs)
         expected, compilation = _oracle(problem, most), compile_problem(problem)
         for recipe in recipes:
-            yield _Doing(f"checking {recipe.name}")
+            yield Progress(f"checking {recipe.name}", share)
             if fault := _fault(compilation, recipe, expected, most, seed):
-                yield Disagreement(recipe.name, fault, problem)
                 judge = partial(_judge, recipe, most, seed)
-                for smaller in shrinking(problem, judge):
-                    yield Disagreement(recipe.name, judge(smaller), smaller)
+                for small in chain([problem], shrinking(problem, judge)):
+                    found = Disagreement(recipe.name, fault if small is problem else judge(small), small)
+                    yield replace(report, disagreement=found)
+                    yield Progress(f"{recipe.name} disagrees; shrunk to {len(small.words):,} words")
                 return
-        yield _Passed(len(expected))
-    yield process.Finished()
+        report.problems += 1
+        report.partial += len(expected) > most
+        yield report
+    yield replace(report, finished=True)
 
 
 def _judge(recipe: Recipe, most: int, seed: int, problem: Problem) -> str:

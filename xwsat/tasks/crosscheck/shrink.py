@@ -3,41 +3,54 @@
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
+from itertools import chain
 
 from xwsat.errors import InputError
 from xwsat.puzzle.grid import BLOCK, EMPTY, Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
+from xwsat.search import cores
 
 Change = Callable[[Problem], Problem]
 
 
 def shrinking(problem: Problem, keeps: Callable[[Problem], object]) -> Iterator[Problem]:
     """Ever smaller problems that `keeps` accepts, until no single change gives another."""
-    progress = True
-    while progress:
-        progress = False
-        for changes in (_fewer_rules, _fewer_cells, _fewer_words):
-            for change in list(changes(problem)):
-                try:
-                    smaller = change(problem)
-                except InputError:  # the change left a rule with nothing to name
-                    continue
-                if _outline(smaller) != _outline(problem) and keeps(smaller):
-                    problem, progress = smaller, True
-                    yield problem
+    known = problem
+
+    def accepts(change: Change) -> bool:
+        nonlocal problem
+        try:
+            smaller = change(problem)
+        except InputError:  # the change left a rule with nothing to name
+            return False
+        if _outline(smaller) != _outline(problem) and keeps(smaller):
+            problem = smaller
+            return True
+        return False
+
+    while True:
+        before, words = problem, list(problem.words.items())
+        fewer_rules = (partial(_without, rule.name) for rule in fields(Requirements))
+        fewer_words = cores.shrink(words, set(), lambda rest: accepts(partial(_with_only, rest)))
+        for _ in chain(map(accepts, fewer_rules), map(accepts, _fewer_cells(problem)), fewer_words):
+            if problem is not known:
+                yield (known := problem)
+        if problem is before:
+            return
 
 
 def _outline(problem: Problem) -> tuple[Grid, Requirements, int]:
     return problem.grid, problem.requirements, len(problem.words)
 
 
-def _fewer_rules(_: Problem) -> Iterator[Change]:
-    def without(name: str, problem: Problem) -> Problem:
-        rules = replace(problem.requirements, **{name: getattr(Requirements(), name)})
-        return replace(problem, requirements=rules)
+def _without(rule: str, problem: Problem) -> Problem:
+    rules = replace(problem.requirements, **{rule: getattr(Requirements(), rule)})
+    return replace(problem, requirements=rules)
 
-    return (partial(without, rule.name) for rule in fields(Requirements))
+
+def _with_only(words: list[tuple[str, float]], problem: Problem) -> Problem:
+    return replace(problem, words=replace(problem.words, alphabet="", by_length={}).with_words(dict(words)))
 
 
 def _fewer_cells(problem: Problem) -> Iterator[Change]:
@@ -60,14 +73,3 @@ def _fewer_cells(problem: Problem) -> Iterator[Change]:
         yield partial(cropped, slice(None), part)
     for block in (True, False):
         yield from (partial(simpler, *position, block) for position, _ in problem.grid.cells())
-
-
-def _fewer_words(problem: Problem) -> Iterator[Change]:
-    def without(dropped: frozenset[str], problem: Problem) -> Problem:
-        kept = {word: score for word, score in problem.words.items() if word not in dropped}
-        return replace(problem, words=replace(problem.words, alphabet="", by_length={}).with_words(kept))
-
-    # Halves, then quarters, and so on, as in delta debugging. A long list gets shorter round by round.
-    words = [word for word, _ in problem.words.items()]
-    for size in sorted({-(-len(words) >> halvings) for halvings in range(7)} - {0}, reverse=True):
-        yield from (partial(without, frozenset(words[at : at + size])) for at in range(0, len(words), size))

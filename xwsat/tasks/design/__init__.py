@@ -1,12 +1,14 @@
 """Place the blocks or bars of a grid round its theme entries, and fill it."""
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from xwsat import values
 from xwsat.errors import InputError, warn
-from xwsat.process import Crew
+from xwsat.process import share_out
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.requirements import Requirements, ThemeWord
 from xwsat.puzzle.start import Size, grid_of
@@ -59,13 +61,12 @@ def design(
     if densest and asked.style.name == "barred":
         raise InputError("--densest counts blocks, and a barred grid has none")
     standing = Standing(_plans(asked, () if densest else adapt), densest, n)
-    job = partial(search, [plan.commission for plan in standing.plans], settings, densest)
-    with timed(standing.stats, "search"), Crew(watch) as crew:
+    commissions, cores = [plan.commission for plan in standing.plans], min(settings.cores, MAX_WORKERS)
+    jobs = [partial(search, commissions, settings, densest, worker) for worker in range(cores)]
+    with timed(standing.stats, "search"), closing(share_out(jobs, cores, watch)) as moments:
         try:
-            for worker in range(min(settings.cores, MAX_WORKERS)):
-                crew.start(partial(job, worker))
-            for _, ended, report in crew.events():
-                if not ended and standing.record(*report):
+            for worker, (plan, step) in chain.from_iterable(moments):
+                if standing.record(worker, plan, step):
                     for tell in filter(None, (watch.found, on_improve)):
                         tell(standing.result())
                 if standing.finished:

@@ -1,7 +1,6 @@
 """One worker's search: the commission as it was asked for, and then each alternative, in turns."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from xwsat.settings import Settings
 from xwsat.tasks.design.commission import Commission
@@ -10,16 +9,10 @@ from xwsat.tasks.design.designer import Designer, Step
 TURN = 5.0  # effort, for a 15x15: about two patterns
 
 
-class Report(NamedTuple):
-    worker: int
-    commission: int  # its number
-    step: Step
-
-
 def search(
     commissions: Sequence[Commission], settings: Settings, densest: bool, worker: int
-) -> Iterator[Report]:
-    """Ends when every commission is exhausted."""
+) -> Iterator[tuple[int, Step]]:
+    """Each step, with its commission's number. Ends when every commission is exhausted."""
     designers: dict[int, Designer] = {}
     left = list(range(len(commissions)))
     while left:
@@ -34,6 +27,6 @@ def search(
             until = designer.spent + TURN * designer.scale
             # Once a commission has given a design, more of the same are the quickest to come by.
             while number in left and (designer.spent < until or designer.best):
-                yield Report(worker, number, designer.step())
+                yield number, designer.step()
                 if designer.finished:
                     left.remove(number)

@@ -10,6 +10,7 @@ from xwsat.model.constraints import Floats, Ints, Table
 from xwsat.model.model import Domains, Model
 from xwsat.puzzle.grid import Position, Slot
 from xwsat.puzzle.problem import Problem
+from xwsat.search.graph import fitting
 from xwsat.search.kernels import loader
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.split import fits_splitter
@@ -58,10 +59,7 @@ class Outlook:
         if (table := self._tables.get(slot.id)) is None:
             return Listing([], 0, 0)
         words, theme = self.compilation.words, self._problem.requirements.theme_words
-        length, rows = len(table.scope), self._typed[table.row]
-        for column, variable in enumerate(table.scope):
-            if len(self._typed[variable]) < len(words.alphabet):
-                rows = rows[np.isin(table.rows[rows, column], self._typed[variable])]
+        length, rows = len(table.scope), fitting(table, self._typed, self._model.sizes)
         if pattern:
             rows = rows[np.array([fnmatchcase(word, pattern) for word, _ in words.items(length)], bool)[rows]]
         dead = ~np.isin(rows, self._domains[table.row] if self._domains else [])

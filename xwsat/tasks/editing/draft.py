@@ -1,15 +1,15 @@
 """A grid that a constructor is still working on, and the problems that it poses."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from xwsat.oracle.rules import word_faults
+from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
+from xwsat.tasks.stats import entry_breaches
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,8 @@ class Draft:
     @cached_property
     def stale(self) -> frozenset[Position]:
         """The pencil letters of entries that later changes have made wrong, which must not pass as given."""
-        rules = self.requirements
-        entries = {slot: word for slot in self.grid.slots if (word := self.grid.typed(slot))}
-        uses = Counter(entries.values())
-        return self.pencil.intersection(
-            at
-            for slot, word in entries.items()
-            if not self.pencil.isdisjoint(slot.cells)
-            and (
-                any(word_faults(rules, slot.id, word, self.words.score(word)))
-                or (uses[word] > 1 and not rules.allow_repeats)
-            )
-            for at in slot.cells
-        )
+        breaches = entry_breaches(Fill.of(self.grid, self.words).entries, self.requirements)
+        return self.pencil.intersection(at for breach in breaches for at in breach.cells)
 
     @property
     def standing(self) -> Grid:

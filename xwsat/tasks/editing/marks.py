@@ -20,6 +20,7 @@ from xwsat.search.graph import Graph
 from xwsat.search.piece import Piece, released
 from xwsat.search.portfolio import solve_here
 from xwsat.settings import Settings
+from xwsat.tasks.best.finders import literals_of
 from xwsat.tasks.result import verified
 from xwsat.watch import Watch
 
@@ -50,9 +51,7 @@ def marks(
     """
     if not words:
         return
-    marker = _Marker(compilation, slot, settings)
-    if near:
-        marker.start_from(near)
+    marker = _Marker(compilation, slot, settings, near)
     queue = [(_cost(index, 0), index, 0) for index in range(_ANY, len(words))]
     while queue and not watch.expired:
         _, index, tries = heapq.heappop(queue)
@@ -75,27 +74,20 @@ def _cost(index: int, tries: int) -> float:
 
 
 class _Marker:
-    def __init__(self, compilation: Compilation, slot: Slot, settings: Settings) -> None:
+    def __init__(self, compilation: Compilation, slot: Slot, settings: Settings, near: Grid | None) -> None:
         self.known: Solution | None = None
         self._precious = False  # the known fill is the user's, or was hard to find
         self._compilation, self._model, self._settings = compilation, compilation.model, settings
         self._table = next(each.table for each in compilation.slots if each.slot.id == slot.id)
         self._domains = self._model.domains()
         graph = self._graph = Graph(self._model)
-        near, self._patches = {graph.of_row[self._table.row]}, list[list[int]]()
+        patch, self._patches = {graph.of_row[self._table.row]}, list[list[int]]()
         for radius in range(1, max(RADII) + 1):
-            near |= graph.around(near)
-            if radius in RADII and len(near) < len(graph.tables):
-                self._patches.append(sorted(near))
-
-    def start_from(self, grid: Grid) -> None:
-        alphabet = self._compilation.words.alphabet
-        held: list[tuple[int, int]] = []
-        for at, variables in self._compilation.letters.items():
-            if len(grid[at].letters) != len(variables) or not set(grid[at].letters) <= set(alphabet):
-                return
-            held += zip(variables, map(alphabet.index, grid[at].letters), strict=True)
-        self._precious = self._search_whole(held, 0)[1] is not None
+            patch |= graph.around(patch)
+            if radius in RADII and len(patch) < len(graph.tables):
+                self._patches.append(sorted(patch))
+        if near and (held := literals_of(compilation, near)):
+            self._precious = self._search_whole(held, 0)[1] is not None
 
     def search(self, word: str | None, tries: int) -> tuple[bool, Solution | None]:
         """Whether this try decides if a fill has the word (or any word), and such a fill."""
@@ -105,7 +97,7 @@ class _Marker:
         assert row is not None
         if (tries or self._precious) and (found := self._search_patches(row, tries)) is not None:
             return True, found
-        return self._search_whole([(self._table.row, row)], tries)
+        return self._search_whole([Literal.of(self._table.row, [row])], tries)
 
     def _search_patches(self, row: int, tries: int) -> Solution | None:
         if self.known is None:
@@ -114,15 +106,13 @@ class _Marker:
         domains[self._table.row] = np.intersect1d(domains[self._table.row], [row])
         for free in self._patches:
             piece = Piece(self._graph, domains, released(self._graph, self.known, free), free)
-            if found := solve_here(
-                piece.alone(), self._seeded(tries), PATCH_EFFORT * GROWTH**tries
-            ).solutions:
-                return piece.lift(found[0])
+            outcome = solve_here(piece.alone(), self._seeded(tries), PATCH_EFFORT * GROWTH**tries)
+            if outcome.solutions:
+                return piece.lift(outcome.solutions[0])
         return None
 
-    def _search_whole(self, held: list[tuple[int, int]], tries: int) -> tuple[bool, Solution | None]:
-        units = (Clause((Literal.of(variable, [value]),), Origin("candidate")) for variable, value in held)
-        model = self._model.with_constraints(units)
+    def _search_whole(self, held: list[Literal], tries: int) -> tuple[bool, Solution | None]:
+        model = self._model.with_constraints(Clause((each,), Origin("candidate")) for each in held)
         outcome = solve_here(model, self._seeded(tries), FIRST_EFFORT * GROWTH**tries)
         if not outcome.solutions:
             return outcome.exhausted, None

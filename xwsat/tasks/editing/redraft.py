@@ -47,9 +47,7 @@ class Redrafter:
     def fill(self, selection: Cells = ()) -> Redraft:
         """Fills the empty cells, and changes pencil letters only if it must."""
         draft, problem = self._draft, self._draft.problem()
-        empty = [at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)]
-        slots = self._slots_at(set(empty).intersection(selection or empty))
-        if not slots:
+        if not (slots := _open_slots(problem, selection)):
             raise InputError(f"the {'selection' if selection else 'grid'} has no empty cell")
         stage = self._watch.within(FIRST_TRY_SECONDS if selection or draft.pencil else math.inf)
         # Even a selection comes from a whole fill if it can, so that it leaves the rest fillable.
@@ -75,7 +73,7 @@ class Redrafter:
 
     def improve(self, selection: Cells = ()) -> Redraft:
         problem = self._afresh(selection)
-        watch, found = self._patiently(IMPROVING_PATIENCE, self._written)
+        watch, found = self._patiently(IMPROVING_PATIENCE, self._draft.with_grid)
         return self._of(best_fill(problem, self._settings, watch, start=self._draft.grid, on_fill=found))
 
     def mend(self) -> Redraft:
@@ -112,19 +110,15 @@ class Redrafter:
         result = fit_theme(choice, draft.words, draft.requirements, self._settings, watch, on_fill=found)
         return Redraft(result.status, written(result.fill.grid) if result.fill else None, result.optimal)
 
-    def _slots_at(self, cells: set[Position]) -> list[Slot]:
-        return [slot for slot in self._draft.grid.slots if not cells.isdisjoint(slot.cells)]
-
     def _afresh(self, selection: Cells) -> Problem:
         draft = self._draft
         problem = draft.problem(draft.pencil.intersection(selection or draft.pencil))
-        empty = {at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)}
-        if not (slots := self._slots_at(empty.intersection(selection or empty))):
+        if not (slots := _open_slots(problem, selection)):
             raise InputError("every letter there is in ink: select some cells and turn them to pencil")
         return _only(problem, slots)
 
     def _nearest(self, problem: Problem) -> Redraft:
-        watch, found = self._patiently(MENDING_PATIENCE, self._written)
+        watch, found = self._patiently(MENDING_PATIENCE, self._draft.with_grid)
         return self._of(best_fill(problem, self._settings, watch, near=self._draft.grid, on_fill=found))
 
     def _patiently(
@@ -142,13 +136,15 @@ class Redrafter:
         outer = self._watch
         return Watch(None, lambda p: outer.report(*p), lambda: outer.expired or time.monotonic() > due), found
 
-    def _written(self, grid: Grid) -> Draft:
-        return self._draft.with_grid(grid)
-
     def _of(self, result: Result) -> Redraft:
-        return Redraft(
-            result.status, self._written(result.fill.grid) if result.fill else None, result.optimal
-        )
+        draft = self._draft.with_grid(result.fill.grid) if result.fill else None
+        return Redraft(result.status, draft, result.optimal)
+
+
+def _open_slots(problem: Problem, selection: Cells) -> list[Slot]:
+    """Those with an empty cell in the selection."""
+    empty = {at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)}
+    return [slot for slot in problem.grid.slots if empty.intersection(slot.cells, selection or empty)]
 
 
 def _only(problem: Problem, slots: list[Slot]) -> Problem:

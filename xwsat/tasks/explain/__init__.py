@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from itertools import count
 
 from xwsat import process, values
 from xwsat.compiler import compile_problem
@@ -13,11 +13,11 @@ from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.problem import Problem
 from xwsat.settings import Settings
-from xwsat.tasks.explain.culprits import Culprits
-from xwsat.tasks.explain.reasons import Conflict
+from xwsat.tasks.explain.conflicts import locate
+from xwsat.tasks.explain.reasons import Conflict, conflict_of, minimise
 from xwsat.tasks.explain.repairs import Repair, repairs
 from xwsat.tasks.result import Result, Status, arguments, verified
-from xwsat.watch import Watch
+from xwsat.watch import Progress, Watch
 
 __all__ = ["Conflict", "Explanation", "Repair", "explain", "explanations"]
 
@@ -50,14 +50,6 @@ class Explanation:
         )
 
 
-class _Decided(NamedTuple):
-    """A fill, or a conflict that has yet to be narrowed."""
-
-    fill: Fill | None
-    conflict: Conflict | None
-    by: str | None
-
-
 def explain(problem: Problem, settings: Settings | None = None, watch: Watch | None = None) -> Explanation:
     """A minimal conflict with its repairs, or a fill. If time runs out, the best that there is so far."""
     *_, last = explanations(problem, settings, watch)
@@ -75,61 +67,48 @@ def explanations(
     start, best = time.perf_counter(), Explanation()
     yield best
     watch.report("looking for a conflict")
-    with closing(process.run(partial(_work, problem, settings, watch.remaining), watch)) as found:
-        for item in found:
-            if isinstance(item, str):
-                watch.report(item)
-                continue
-            if isinstance(item, Conflict):
-                best = replace(best, conflict=item)
-            elif isinstance(item, Repair):
-                repair = replace(item, problem=replace(item.problem, words=problem.words))  # not the copy
-                best = replace(best, repairs=(*best.repairs, repair))
-            elif isinstance(item, _Decided):
-                best = replace(best, fill=item.fill, conflict=item.conflict, decided_by=item.by)
-                if best.fill:
-                    best = replace(best, complete=True)
-                    watch.found(best.result)
-            else:
-                best = replace(best, complete=True)
-            yield replace(best, seconds=time.perf_counter() - start)
+    with closing(process.run(partial(_work, problem, settings, watch.remaining), watch)) as findings:
+        for found in findings:
+            # A new repair comes with a copy of the list.
+            new = found.repairs[len(best.repairs) :]
+            own = (replace(each, problem=replace(each.problem, words=problem.words)) for each in new)
+            best = replace(found, repairs=(*best.repairs, *own), seconds=time.perf_counter() - start)
+            if best.fill:
+                watch.found(best.result)
+            yield best
     yield replace(best, seconds=time.perf_counter() - start)
 
 
-def _work(
-    problem: Problem, settings: Settings, seconds: float
-) -> Iterator[str | _Decided | Conflict | Repair | process.Finished]:
-    """Progress and findings as they come."""
+def _work(problem: Problem, settings: Settings, seconds: float) -> Iterator[Explanation | Progress]:
     watch, compilation = Watch(seconds), compile_problem(problem)
-    culprits, effort = Culprits(compilation, settings), FIRST_EFFORT
-    while not culprits.suspects:
-        yield "looking for a conflict"
-        culprits.locate(effort)
-        if culprits.solution is not None:
-            fill = verified(problem, compilation.decode(culprits.solution))
-            yield _Decided(fill, None, culprits.decided_by)
-            return
-        effort *= GROWTH
-    yield _Decided(None, culprits.conflict, culprits.decided_by)
+    efforts = (FIRST_EFFORT * GROWTH**tries for tries in count())
+    _, solution, decided_by, suspects = locate(compilation.model, settings, efforts)
+    if solution is not None:
+        yield Explanation(
+            verified(problem, compilation.decode(solution)), complete=True, decided_by=decided_by
+        )
+        return
+    assert suspects
+    yield (best := Explanation(conflict=conflict_of(compilation, suspects), decided_by=decided_by))
+
+    def narrowed(effort: float, watch: Watch) -> Iterator[Explanation | Progress]:
+        size = suspects.size
+        for _ in minimise(suspects, problem.grid, settings, effort):
+            if suspects.size < size:
+                size = suspects.size
+                yield replace(best, conflict=conflict_of(compilation, suspects))
+            yield Progress(f"narrowing a conflict of {len(suspects.entries)} entries")
+            if watch.expired:
+                break
+
     # Repairs matter more than the last entry off a conflict, so they come before its hard questions.
-    effort = FIRST_EFFORT / 2
-    yield from _minimise(culprits, effort, watch.within(watch.remaining / 2))
-    yield "looking for repairs"
-    for repair in repairs(problem, culprits.conflict, settings):
-        yield from (repair, "looking for more repairs")
-    while not culprits.conflict.minimal:
-        effort *= GROWTH
-        yield from _minimise(culprits, effort, watch)
-    yield process.Finished()
-
-
-def _minimise(culprits: Culprits, effort: float, watch: Watch) -> Iterator[str | Conflict]:
-    size, conflict = culprits.size, culprits.conflict
-    for _ in culprits.minimise(effort):
-        if culprits.size < size:
-            size, conflict = culprits.size, culprits.conflict
-            yield conflict
-        yield f"narrowing a conflict of {len(conflict.entries)} entries"
-        if watch.expired:
-            break
-    yield culprits.conflict
+    yield from narrowed(effort := FIRST_EFFORT / 2, watch.within(watch.remaining / 2))
+    yield (best := replace(best, conflict=(conflict := conflict_of(compilation, suspects))))
+    yield Progress("looking for repairs")
+    for repair in repairs(problem, conflict, settings):
+        yield (best := replace(best, repairs=(*best.repairs, repair)))
+        yield Progress("looking for more repairs")
+    while not conflict.minimal:
+        yield from narrowed(effort := effort * GROWTH, watch)
+        conflict = conflict_of(compilation, suspects)
+    yield replace(best, conflict=conflict, complete=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,8 @@ from xwsat.compiler.origins import describe as describe_origin
 from xwsat.model.constraints import Origin
 from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.fill import Fill
-from xwsat.puzzle.grid import Position, describe
+from xwsat.puzzle.grid import Position, Slot, describe
 from xwsat.puzzle.problem import Problem
-from xwsat.puzzle.requirements import Requirements
 from xwsat.tasks.explain.reasons import Conflict, given_cells, listed
 
 
@@ -38,7 +38,7 @@ def stray_letters(problem: Problem, letters: Iterable[Position]) -> list[Ladder]
 
 def given_entries(problem: Problem, conflict: Conflict) -> list[Ladder]:
     """Opening a whole entry, which must then be a word of the list: one letter of it, or else all."""
-    grid, ladders = problem.grid, []
+    grid, ladders = problem.grid, list[Ladder]()
     given = [slot for slot in grid.slots if grid.typed(slot)]
     for slot in given:
         if blamed := [at for at in slot.cells if at in conflict.letters]:
@@ -46,7 +46,7 @@ def given_entries(problem: Problem, conflict: Conflict) -> list[Ladder]:
             cells = tuple(at for at in slot.cells if at in blamed or at not in crossed)
             whole = _clear(f"{slot.name}, {grid.typed(slot)}", cells)
             ladders.append([_clear_letter(problem, blamed[0]), whole] if len(cells) > 1 else [whole])
-    return list(ladders)
+    return ladders
 
 
 def _clear_letter(problem: Problem, at: Position) -> Change:
@@ -65,30 +65,27 @@ def rules(problem: Problem, conflict: Conflict) -> list[Ladder]:
     return [ladder for origin in conflict.origins if (ladder := list(_loosenings(problem, origin)))]
 
 
-def _rule(kind: str, verb: str, what: str, fields: Callable[[Requirements], dict[str, Any]]) -> Change:
+def _rule(kind: str, verb: str, what: str, **field: Any) -> Change:
+    """Sets one field of the requirements; a function edits the value that earlier changes have left."""
+    [(name, new)] = field.items()
+
     def apply(problem: Problem) -> Problem:
-        return replace(problem, requirements=replace(problem.requirements, **fields(problem.requirements)))
+        value = new(getattr(problem.requirements, name)) if callable(new) else new
+        return replace(problem, requirements=replace(problem.requirements, **{name: value}))
 
     return Change(kind, verb, what, apply)
 
 
-def _setting(kind: str, verb: str, what: str, **fields: Any) -> Change:
-    return _rule(kind, verb, what, lambda _: fields)
-
-
 def _loosenings(problem: Problem, origin: Origin) -> Iterator[Change]:
     now, subject, grid = problem.requirements, origin.subject, problem.grid
-
-    def giving_up(fields: Callable[[Requirements], dict[str, Any]]) -> Change:
-        return _rule("rule", "give up", describe_origin(origin, problem), fields)
-
+    giving_up = partial(_rule, "rule", "give up", describe_origin(origin, problem))
     match origin.kind:
         case "floor":
             for score in _scores_below(problem, now.min_score):
-                yield _setting("floor", "lower", f"the floor to {score:g}", min_score=score)
+                yield _rule("floor", "lower", f"the floor to {score:g}", min_score=score)
         case "slot floor":
             for score in _scores_below(problem, now.floor(subject)):
-                yield _slot_floor(subject, grid.slot(subject).name, score)
+                yield _slot_floor(grid.slot(subject), score)
         case "ban":
             yield _unban({subject})
         case "bans":
@@ -96,10 +93,10 @@ def _loosenings(problem: Problem, origin: Origin) -> Iterator[Change]:
         case "no repeats":
             yield replace(_allow_repeats(()), fitted=lambda fill: _allow_repeats(_repeated(fill)))
         case "no dupes":
-            allow = _setting("rule", "allow", "a dupe", no_dupes=False)
+            allow = _rule("rule", "allow", "a dupe", no_dupes=False)
             yield replace(allow, fitted=lambda fill: replace(allow, what=_dupes_in(problem, fill)))
         case "message":
-            yield giving_up(lambda _: {"message": ""})
+            yield giving_up(message="")
         case "max below":
             for score, most in now.max_below:
                 if subject == f"{score:g}:{most}":
@@ -110,20 +107,21 @@ def _loosenings(problem: Problem, origin: Origin) -> Iterator[Change]:
             longest = max(problem.words.by_length, default=0)
             longest = max(longest, grid.height, grid.width, *map(len, now.theme_words))
             for run in range((now.max_shared or 0) + 1, longest + 1):
-                yield _setting("rule", "let", f"two entries share a run of {run} letters", max_shared=run)
+                yield _rule("rule", "let", f"two entries share a run of {run} letters", max_shared=run)
         case "min theme":
             for least in reversed(range(min(now.min_theme, len(now.theme) + 1))):
-                yield _setting("rule", "lower", f"the minimum of theme words to {least}", min_theme=least)
+                yield _rule("rule", "lower", f"the minimum of theme words to {least}", min_theme=least)
         case "pattern":
-            yield giving_up(lambda r: {"patterns": tuple(each for each in r.patterns if each[0] != subject)})
+            yield giving_up(patterns=lambda patterns: [each for each in patterns if each[0] != subject])
         case "apart":
-            yield giving_up(lambda r: {"apart": tuple(g for g in r.apart if g != set(subject.split()))})
+            yield giving_up(apart=lambda groups: [each for each in groups if each != set(subject.split())])
         case "pangram":
-            yield giving_up(lambda _: {"pangram": ""})
+            yield giving_up(pangram="")
         case "symmetric theme":
-            yield giving_up(lambda _: {"symmetric_theme": False})
+            yield giving_up(symmetric_theme=False)
         case "required":
-            yield _optional(subject)
+            optional = {each: replace(each, required=False) for each in now.theme if each.word == subject}
+            yield _rule("rule", "stop requiring", subject, theme=lambda ts: [optional.get(t, t) for t in ts])
 
 
 def _scores_below(problem: Problem, floor: float) -> list[float]:
@@ -135,30 +133,21 @@ def _most_entries(problem: Problem) -> int:
     return len(problem.grid.slots) + 2 * sum(cell.optional for _, cell in problem.grid.cells())
 
 
-def _slot_floor(slot_id: str, name: str, score: float) -> Change:
-    def fields(now: Requirements) -> dict[str, Any]:
-        return {"slot_floors": tuple((dict(now.slot_floors) | {slot_id: score}).items())}
-
-    return _rule("floor", "lower", f"the floor of {name} to {score:g}", fields)
+def _slot_floor(slot: Slot, score: float) -> Change:
+    what = f"the floor of {slot.name} to {score:g}"
+    return _rule("floor", "lower", what, slot_floors=lambda floors: dict(floors) | {slot.id: score})
 
 
 def _max_below(score: float, most: int) -> Change:
-    def fields(now: Requirements) -> dict[str, Any]:
-        return {"max_below": tuple((s, max(k, most) if s == score else k) for s, k in now.max_below)}
-
-    return _rule("rule", "allow", f"{most} {'entry' if most == 1 else 'entries'} under {score:g}", fields)
-
-
-def _optional(word: str) -> Change:
-    def fields(now: Requirements) -> dict[str, Any]:
-        return {"theme": tuple(replace(t, required=t.required and t.word != word) for t in now.theme)}
-
-    return _rule("rule", "stop requiring", word, fields)
+    what = f"{most} {'entry' if most == 1 else 'entries'} under {score:g}"
+    return _rule(
+        "rule", "allow", what, max_below=lambda old: [(s, max(k, most) if s == score else k) for s, k in old]
+    )
 
 
 def _unban(words: Collection[str]) -> Change:
     what = listed(sorted(words)) if words else "nothing"
-    return _rule("unban", "unban", what, lambda now: {"banned": now.banned.difference(words)})
+    return _rule("unban", "unban", what, banned=lambda banned: banned.difference(words))
 
 
 def _used(problem: Problem, fill: Fill, banned: frozenset[str]) -> Collection[str]:
@@ -170,7 +159,7 @@ def _used(problem: Problem, fill: Fill, banned: frozenset[str]) -> Collection[st
 
 def _allow_repeats(words: Sequence[str]) -> Change:
     what = f"a repeat (of {listed(words)})" if words else "a repeat"
-    return _setting("repeat", "allow", what, allow_repeats=True)
+    return _rule("repeat", "allow", what, allow_repeats=True)
 
 
 def _dupes_in(problem: Problem, fill: Fill) -> str:

@@ -4,17 +4,19 @@ Solver cores need the whole dictionary as CNF, which is far too slow on a real g
 put as a small model of its own: first to propagation, and only then to a search with a bounded effort.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from xwsat.compiler.origins import DEFINITIONS
 from xwsat.model.constraints import Clause, Literal, Origin, Solution, Table
 from xwsat.model.model import Domains, Model
+from xwsat.puzzle.grid import Grid, Slot
 from xwsat.search import cores
 from xwsat.search.graph import Graph, fitting
-from xwsat.search.hall import shortage
+from xwsat.search.hall import Shortage, shortage
 from xwsat.search.portfolio import solve_here
 from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.settings import Settings
@@ -26,11 +28,21 @@ PRESOLVE = "presolve"  # the search's name for propagation and counting
 CROSSING_COST = 2.5  # a crossing leaves about 1 word in 12, and this is the log of that
 FIRST_REGION = 6  # entries
 REGIONS = 4  # how many tight spots are looked at
+PATCH_SHARE = 0.25  # of the effort that the whole problem gets
 
 
 def by_propagation(model: Model) -> bool | None:
     """True if propagation or counting refutes the model."""
+    return _refuted(model, arc_consistent(model, model.domains()))
+
+
+def by_counting(model: Model) -> Shortage | None:
+    """A shortage that is left after propagation."""
     domains = arc_consistent(model, model.domains())
+    return None if wiped_out(domains) else shortage(model, domains)
+
+
+def _refuted(model: Model, domains: Domains) -> bool | None:
     if wiped_out(domains) or shortage(model, domains):
         return True
     clauses = (each for each in model.constraints if isinstance(each, Clause) and len(each.literals) != 1)
@@ -45,6 +57,7 @@ class Finding(NamedTuple):
     refuted: bool | None  # None if undecided
     solution: Solution | None = None
     decided_by: str | None = None
+    suspects: "Suspects | None" = None
 
 
 def search(model: Model, settings: Settings, effort: float) -> Finding:
@@ -57,8 +70,23 @@ def search(model: Model, settings: Settings, effort: float) -> Finding:
     return Finding(outcome.exhausted or None, decided_by=outcome.decided_by)
 
 
-def by_search(settings: Settings, effort: float) -> Refuter:
-    return lambda model: search(model, settings, effort)[0]
+def locate(model: Model, settings: Settings, efforts: Iterable[float]) -> Finding:
+    """A solution, or suspects that have none, if one of these efforts is enough."""
+    if suspects := near_wipe_out(model):
+        return Finding(True, None, PRESOLVE, suspects)
+    *patches, whole = regions(model)
+    for effort in efforts:
+        if (found := search(model, settings, effort)).solution is not None:
+            return found
+        # A patch is worth trying either way: it may fail where the whole is too hard, and it is smaller.
+        for patch in patches.copy():
+            if (part := search(patch.relaxation, settings, effort * PATCH_SHARE)).refuted:
+                return part._replace(suspects=patch)
+            if part.refuted is False:
+                patches.remove(patch)
+        if found.refuted:
+            return found._replace(suspects=whole)
+    return Finding(None)
 
 
 @dataclass(eq=False)
@@ -68,6 +96,7 @@ class Suspects:
     model: Model
     entries: list[Origin]
     others: list[Origin]
+    needed: set[Origin] = field(default_factory=lambda: set(map(Origin, DEFINITIONS)))
 
     @classmethod
     def of(cls, model: Model, tables: Sequence[Table]) -> "Suspects":
@@ -79,6 +108,19 @@ class Suspects:
     @property
     def relaxation(self) -> Model:
         return relaxed(self.model, [*self.entries, *self.others])
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.others)
+
+    def slots(self, grid: Grid) -> list[Slot]:
+        ids = {origin.subject for origin in self.entries}
+        return [slot for slot in grid.slots if slot.id in ids]
+
+    def shrink(self, origins: list[Origin], refuted: Refuter) -> Iterator[None]:
+        """Deletes from one of its two lists all that it can; and yields after each attempt."""
+        kept = {*self.entries, *self.others} - set(origins)
+        return cores.shrink(origins, self.needed, lambda rest: refuted(relaxed(self.model, kept.union(rest))))
 
     def drop_idle(self) -> None:
         """Drops the origins that ask nothing of these entries, such as a typed letter far away."""
@@ -104,11 +146,11 @@ def near_wipe_out(model: Model) -> Suspects | None:
     domains = arc_consistent(model, domains)
     if not wiped_out(domains) and (short := shortage(model, domains)):
         tables = [table for table in tables if table.row in short.variables]
-    elif not by_propagation(model):
+    elif not _refuted(model, domains):
         return None
     else:
         tables = sorted(tables, key=lambda table: len(domains[table.row]))[:1]
-    order, size = _spreading(model, domains, tables), max(len(tables), 1)
+    order, size = spreading(model, domains, tables), max(len(tables), 1)
     while size < len(order) and not by_propagation(Suspects.of(model, order[:size]).relaxation):
         size *= 2
     return Suspects.of(model, order[:size])
@@ -121,25 +163,20 @@ def regions(model: Model) -> list[Suspects]:
     orders: list[list[Table]] = []
     for table in tables:
         if len(orders) < REGIONS and not any(table in order[: 2 * FIRST_REGION] for order in orders):
-            orders.append(_spreading(model, domains, [table]))
+            orders.append(spreading(model, domains, [table]))
     sizes = [size for size in (FIRST_REGION << step for step in range(3)) if 2 * size <= len(tables)]
     patches = [order[:size] for size in sizes for order in orders]
     return [Suspects.of(model, patch) for patch in (*patches, orders[0] if orders else [])]
 
 
-def _spreading(model: Model, domains: Domains, first: Sequence[Table]) -> list[Table]:
-    """Every table, from `first` outwards: next is the neighbour that leaves the fewest ways to fill."""
+def spreading(model: Model, domains: Domains, first: Sequence[Table]) -> list[Table]:
+    """Every table, from `first` or else the tightest outwards.
+
+    Next is always the neighbour that leaves the fewest ways to fill.
+    """
     graph, sizes = Graph(model), np.log1p([len(domains[table.row]) for table in model.tables])
     order = dict.fromkeys(graph.outwards([graph.of_row[table.row] for table in first], sizes, CROSSING_COST))
     for index in sizes.argsort(kind="stable").tolist():  # and then the parts that those do not reach
         if index not in order:
             order |= dict.fromkeys(graph.outwards([index], sizes, CROSSING_COST))
     return [graph.tables[index] for index in order]
-
-
-def shrink(
-    suspects: Suspects, origins: list[Origin], needed: set[Origin], refuted: Refuter
-) -> Iterator[None]:
-    """Deletes from `origins`, a list of the suspects, all that it can; and yields after each attempt."""
-    others = {*suspects.entries, *suspects.others} - set(origins)
-    return cores.shrink(origins, needed, lambda rest: refuted(relaxed(suspects.model, others.union(rest))))

@@ -7,9 +7,8 @@ from xwsat.compiler.compilation import Compilation
 from xwsat.compiler.origins import DEFINITIONS, describe
 from xwsat.model.constraints import Origin
 from xwsat.puzzle.grid import Grid, Position, Slot
-from xwsat.search.hall import shortage
-from xwsat.search.propagate import arc_consistent, wiped_out
-from xwsat.tasks.explain.conflicts import Suspects, by_propagation, near_wipe_out, shrink
+from xwsat.settings import Settings
+from xwsat.tasks.explain.conflicts import Suspects, by_counting, by_propagation, near_wipe_out, search
 from xwsat.watch import Watch
 
 CHEAP_SECONDS = 0.5
@@ -36,7 +35,7 @@ def cheap_reason(compilation: Compilation, watch: Watch) -> tuple[tuple[str, ...
         return None
     if any(watch.expired for _ in thinned(suspects, compilation.problem.grid)):
         return None
-    conflict = conflict_of(compilation, suspects, minimal=False)
+    conflict = conflict_of(compilation, suspects)
     return conflict.entries, conflict.reason
 
 
@@ -44,7 +43,20 @@ def thinned(suspects: Suspects, grid: Grid) -> Iterator[None]:
     """Drops the suspects that propagation and counting can do without, and yields between the tries."""
     for origins in (suspects.entries, suspects.others):
         rank_others(suspects, grid)
-        yield from shrink(suspects, origins, set(map(Origin, DEFINITIONS)), by_propagation)
+        yield from suspects.shrink(origins, by_propagation)
+
+
+def minimise(suspects: Suspects, grid: Grid, settings: Settings, effort: float) -> Iterator[None]:
+    """Tries once to do without each suspect, and yields between the tries.
+
+    Entries go first, while every letter and rule still holds. So the entries are minimal by themselves
+    too: with any one of them free, the rest can be filled in the problem as it was given.
+    """
+    for origins in (suspects.entries, suspects.others):
+        yield from suspects.shrink(origins, lambda model: search(model, settings, effort).refuted)
+        if not suspects.needed.issuperset(origins):
+            return
+        rank_others(suspects, grid)
 
 
 def _typed_cells(grid: Grid) -> dict[Origin, Position]:
@@ -68,10 +80,10 @@ def rank_others(suspects: Suspects, grid: Grid) -> None:
     suspects.others.sort(key=lambda origin: (origin in typed, typed.get(origin) not in given))
 
 
-def conflict_of(compilation: Compilation, suspects: Suspects, *, minimal: bool) -> Conflict:
+def conflict_of(compilation: Compilation, suspects: Suspects) -> Conflict:
     problem = compilation.problem
-    typed, ids = _typed_cells(problem.grid), {origin.subject for origin in suspects.entries}
-    slots = [slot for slot in problem.grid.slots if slot.id in ids]
+    rank_others(suspects, problem.grid)
+    typed, slots = _typed_cells(problem.grid), suspects.slots(problem.grid)
     letters = sorted(typed[origin] for origin in suspects.others if origin in typed)
     origins = [each for each in suspects.others if each not in typed and each.kind not in DEFINITIONS]
     rules = [describe(origin, problem) for origin in origins]
@@ -89,7 +101,7 @@ def conflict_of(compilation: Compilation, suspects: Suspects, *, minimal: bool) 
         origins=tuple(origins),
         rules=tuple(rules),
         reason=_sentence(compilation, suspects, slots, causes),
-        minimal=minimal,
+        minimal=suspects.needed.issuperset([*suspects.entries, *suspects.others]),
     )
 
 
@@ -111,9 +123,7 @@ def _sentence(compilation: Compilation, suspects: Suspects, slots: list[Slot], c
     ]
     if len(names) > MOST_NAMED + 1:
         names[MOST_NAMED:] = [f"{len(names) - MOST_NAMED} more entries"]
-    part = suspects.relaxation
-    domains = arc_consistent(part, part.domains())
-    short = None if wiped_out(domains) else shortage(part, domains)
+    short = by_counting(suspects.relaxation)
     if short and short.distinct.origin.kind == "no repeats" and len(short.variables) == len(slots):
         words = "1 word" if len(short.keys) == 1 else f"{len(short.keys)} words"
         return f"the {len(slots)} entries {listed(names)} have only {words} between them{given}"

@@ -4,29 +4,23 @@ Leaving an origin out never loses a solution, so a relaxation with none shows th
 An entry that is left out need be no word at all: every other constraint gives it the benefit of the doubt.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Collection
 
-from xwsat.model.constraints import Clause, Constraint, Distinct, Linear, Origin, Table
+from xwsat.model.constraints import Constraint, Distinct, Linear, Origin
 from xwsat.model.model import Model
 
 
 def relaxed(model: Model, kept: Collection[Origin]) -> Model:
-    """The constraints of the `kept` origins, over only the variables that they name."""
+    """The constraints of the `kept` origins. A variable that they do not name has one value."""
     kept = set(kept)
     free = {table.row for table in model.tables if table.origin not in kept}
     loosened = (_loosened(each, free) for each in model.constraints if each.origin in kept)
     constraints = [each for each in loosened if each is not None]
-    used = sorted({variable for constraint in constraints for variable in constraint.variables})
-    new = {variable: index for index, variable in enumerate(used)}
-    rows = {each.row for each in constraints if isinstance(each, Table)}
-    return Model(
-        sizes=[model.sizes[variable] for variable in used],
-        names=[model.names[variable] for variable in used],
-        constraints=[_renumbered(constraint, new) for constraint in constraints],
-        outputs=[new[variable] for variable in used if variable not in rows],
-        priors={new[row]: prior for row, prior in model.priors.items() if row in new},
-    )
+    used = {variable for constraint in constraints for variable in constraint.variables}
+    sizes = [size if variable in used else 1 for variable, size in enumerate(model.sizes)]
+    outputs = sorted(used - {table.row for table in model.tables})
+    priors = {row: prior for row, prior in model.priors.items() if row in used}
+    return Model(sizes, model.names, constraints, outputs, priors=priors)
 
 
 def _loosened(constraint: Constraint, free: set[int]) -> Constraint | None:
@@ -49,15 +43,3 @@ def _loosened(constraint: Constraint, free: set[int]) -> Constraint | None:
             constraint.origin,
         )
     return None
-
-
-def _renumbered(constraint: Constraint, new: Mapping[int, int]) -> Constraint:
-    if isinstance(constraint, Table):
-        return replace(constraint, row=new[constraint.row], scope=tuple(new[v] for v in constraint.scope))
-    if isinstance(constraint, Distinct):
-        return replace(constraint, variables=tuple(new[variable] for variable in constraint.variables))
-    if isinstance(constraint, Clause):
-        literals = tuple(replace(each, variable=new[each.variable]) for each in constraint.literals)
-        return replace(constraint, literals=literals)
-    terms = tuple(replace(term, variable=new[term.variable]) for term in constraint.terms)
-    return replace(constraint, terms=terms)

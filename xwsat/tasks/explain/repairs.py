@@ -10,6 +10,7 @@ from functools import reduce
 from itertools import islice
 
 from xwsat.compiler import compile_problem
+from xwsat.compiler.compilation import Compilation
 from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.grid import Position
@@ -18,9 +19,8 @@ from xwsat.settings import Settings
 from xwsat.tasks.explain import changes
 from xwsat.tasks.explain.blocks import block_pairs
 from xwsat.tasks.explain.changes import Change, Ladder
-from xwsat.tasks.explain.conflicts import search
-from xwsat.tasks.explain.culprits import Culprits
-from xwsat.tasks.explain.reasons import Conflict, listed
+from xwsat.tasks.explain.conflicts import Suspects, by_propagation, locate, search
+from xwsat.tasks.explain.reasons import Conflict, conflict_of, listed, minimise, thinned
 from xwsat.tasks.result import verified
 
 EFFORTS = (1.0, 4.0)  # of one try at a fill; the next is used only while there is no repair at all
@@ -98,45 +98,43 @@ class _Mender:
             if not more:
                 return
             pile += more
-            problem, culprits, fill = self._diagnose(pile)
+            compilation, suspects, fill = self._diagnose(pile)
+            problem = compilation.problem
             if fill:
                 yield from self._trimmed(pile, fill)
                 return
-            if not culprits.suspects:
+            if not suspects:
                 more = changes.stray_letters(problem, _beside(pile, problem))
                 continue
             # Stray letters are cheaper to take back later than to rule out now.
-            culprits.thin_out()
-            if not changes.stray_letters(problem, culprits.conflict.letters):
-                for _ in culprits.minimise(self._effort / 4):
-                    pass
-            more = _way_out(problem, culprits.conflict)
+            if by_propagation(suspects.relaxation):
+                list(thinned(suspects, problem.grid))
+            if not changes.stray_letters(problem, conflict_of(compilation, suspects).letters):
+                list(minimise(suspects, problem.grid, self._settings, self._effort / 4))
+            more = _way_out(problem, conflict_of(compilation, suspects))
 
     def _more_blocks(self, conflict: Conflict) -> Iterator[Repair]:
         """Cuts the entries at fault, or else the longest ones, until the grid fills."""
         pile: list[Ladder] = []
-        problem, entries = self._problem, conflict.entries
+        problem, entries = self._problem, list(conflict.entries)
         limit = self.undecided + 2 * MOST_UNDECIDED
         while len(pile) < MOST_BLOCK_PAIRS and self.undecided < limit:
             if not (pairs := block_pairs(problem, entries, tidy=True, most=1)):
                 return
             pile += pairs
-            problem, culprits, fill = self._diagnose(pile)
+            compilation, suspects, fill = self._diagnose(pile)
             if fill:
                 yield from self._offer([ladder[-1] for ladder in pile], fill)
                 return
-            every = tuple(slot.id for slot in problem.grid.slots)
-            entries = culprits.conflict.entries if culprits.suspects else every
+            problem = compilation.problem
+            entries = [slot.id for slot in (suspects.slots(problem.grid) if suspects else problem.grid.slots)]
 
-    def _diagnose(self, pile: list[Ladder]) -> tuple[Problem, Culprits, Fill | None]:
-        problem = self._changed([ladder[-1] for ladder in pile])
-        compilation = compile_problem(problem)
-        culprits = Culprits(compilation, self._settings)
-        culprits.locate(self._effort)
-        if culprits.solution is not None:
-            return problem, culprits, verified(problem, compilation.decode(culprits.solution))
-        self.undecided += not culprits.suspects
-        return problem, culprits, None
+    def _diagnose(self, pile: list[Ladder]) -> tuple[Compilation, Suspects | None, Fill | None]:
+        compilation = compile_problem(problem := self._changed([ladder[-1] for ladder in pile]))
+        refuted, solution, _, suspects = locate(compilation.model, self._settings, [self._effort])
+        self.undecided += refuted is None
+        fill = None if solution is None else verified(problem, compilation.decode(solution))
+        return compilation, suspects, fill
 
     def _trimmed(self, pile: list[Ladder], fill: Fill) -> Iterator[Repair]:
         limit, tried = self.undecided + MOST_UNDECIDED, 0
@@ -161,7 +159,7 @@ class _Mender:
             compilation = compile_problem(problem)
         except InputError:  # an opened entry may overhang in too many ways, say
             return None
-        refuted, solution, _ = search(compilation.model, self._settings, self._effort)
+        refuted, solution, *_ = search(compilation.model, self._settings, self._effort)
         self.undecided += refuted is None
         return None if solution is None else verified(problem, compilation.decode(solution))
 

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
-from typing import NamedTuple
 
 from xwsat import process
 from xwsat.oracle.backtracker import events
@@ -20,10 +19,6 @@ REFERENCE = "reference"
 Sieve = Callable[[], Callable[[Grid], Grid | Counted | None]]
 
 
-class Traced(NamedTuple):
-    line: str
-
-
 def reference_events(
     problem: Problem, settings: Settings, watch: Watch, sieve: Sieve
 ) -> Generator[Grid | Counted, None, None]:
@@ -31,10 +26,10 @@ def reference_events(
     job = partial(_search, problem, settings.mode, sieve, tracing=settings.trace is not None)
     with closing(process.run(job, watch)) as items:
         for item in items:
-            if not isinstance(item, Traced):
+            if not isinstance(item, str):
                 yield item
             elif settings.trace:
-                settings.trace(item.line)
+                settings.trace(item)
 
 
 def reference_fills(
@@ -60,13 +55,13 @@ def _listing(wanted: int | None) -> Callable[[Grid], Grid | Counted]:
     return lambda grid: grid if wanted or not next(numbers) else Counted(1)
 
 
-def _search(problem: Problem, mode: str, sieve: Sieve, *, tracing: bool) -> Iterator[Grid | Counted | Traced]:
+def _search(problem: Problem, mode: str, sieve: Sieve, *, tracing: bool) -> Iterator[Grid | Counted | str]:
     sys.setrecursionlimit(sys.getrecursionlimit() + len(problem.region))  # a frame for each cell
     sift = sieve()
     for event in events(problem, mode):
         if not isinstance(event, Grid):
             if tracing:
-                yield Traced(str(event))
+                yield str(event)
         elif (sifted := sift(event)) is not None:
             yield sifted
     yield EXHAUSTED

@@ -28,6 +28,7 @@ from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.tasks.formulas.header import EXTENSIONS, Header, Letter, format_of, gzipped
+from xwsat.tasks.result import objective_of
 
 CUBES, MAX_CUBES = 1000, 1_000_000
 Sizes = dict[str, int]
@@ -51,8 +52,8 @@ def encode_problem(
     """
     values.instance(problem, "problem", Problem)
     cubes = cubes if cubes is None else values.whole(cubes, "cubes")
-    objective = Objective(by or "near", near) if by or near else None
-    return write_formula(problem, path, load_recipe(encoding) if encoding else None, objective, cubes=cubes)
+    recipe = load_recipe(encoding) if encoding else None
+    return write_formula(problem, path, recipe, objective_of(by, near), cubes=cubes)
 
 
 def recipe_for(

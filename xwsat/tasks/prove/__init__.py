@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,18 +17,17 @@ from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import Objective
 from xwsat.puzzle.problem import Problem
 from xwsat.search.graph import is_lattice
-from xwsat.search.hall import shortage
-from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.settings import Settings
 from xwsat.solvers.session import Stats
 from xwsat.tasks.best import best_fill
+from xwsat.tasks.explain.conflicts import by_counting
 from xwsat.tasks.fill import fill
 from xwsat.tasks.prove import certificate
 from xwsat.tasks.prove.derivations import DERIVATIONS, NUMBERS, Claim, derive, propagates
 from xwsat.tasks.prove.leaves import SOLVERS
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS
 from xwsat.tasks.prove.refutation import Refutation
-from xwsat.tasks.result import Result, arguments, timed, verified
+from xwsat.tasks.result import Result, arguments, objective_of, timed, verified
 from xwsat.watch import Progress, Watch
 
 TOO_LATE = "time ran out before its proof was written"
@@ -66,7 +64,7 @@ def prove(
     settings, watch = arguments(settings, watch)
     values.instance(problem, "problem", Problem)
     on_fill = watch.found if on_fill is None else values.function(on_fill, "on_fill")
-    aim = Objective("near", near) if near is not None else None if by is None else Objective(by)
+    aim = objective_of(by, near)
     derivation = _derivation(problem, aim, settings)
     certificate.require_replaceable(path)
     if counted := _past_counting_limit(problem):
@@ -129,9 +127,7 @@ def _derivation(problem: Problem, aim: Objective | None, settings: Settings) -> 
 
 
 def _past_counting_limit(problem: Problem) -> str | None:
-    model = compile_problem(problem).model
-    domains = arc_consistent(model, model.domains())
-    short = None if wiped_out(domains) else shortage(model, domains)
+    short = by_counting(compile_problem(problem).model)
     if short is None or len(short.keys) <= MAX_KEYS:
         return None
     what = {"no repeats": "words", "no dupes": "stems"}.get(short.distinct.origin.kind, "runs of letters")
@@ -154,18 +150,10 @@ def _improved(claim: Claim, aim: Objective | None, before: Result, found: Grid) 
 
 def _attempt(claim: Claim, path: files.PathLike, settings: Settings, watch: Watch) -> _Attempt | None:
     """Puts the certificate at `path`, if the claim is true. None at the time limit."""
-    attempt = None
     with certificate.drafting(path) as draft:
-        try:
-            with closing(process.run(partial(_write, claim, settings, draft), watch)) as items:
-                for item in items:
-                    if isinstance(item, Progress):
-                        watch.report(*item)
-                    else:
-                        attempt = item
-        finally:
-            if attempt is None:  # the worker may have finished just as time ran out
-                (draft / certificate.MANIFEST).unlink(missing_ok=True)
+        attempt = process.last(partial(_write, claim, settings, draft), watch)
+        if attempt is None:  # the worker may have finished just as time ran out
+            (draft / certificate.MANIFEST).unlink(missing_ok=True)
     return attempt
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 from xwsat import files, process
 from xwsat.encode.cnf import Cnf
@@ -19,7 +20,6 @@ from xwsat.puzzle.problem import Problem
 from xwsat.settings import Settings
 from xwsat.tasks.prove import certificate, checkers, parts
 from xwsat.tasks.prove.certificate import CNF, FILL, PROOF
-from xwsat.tasks.prove.crew import share_out
 from xwsat.tasks.prove.derivations import Claim, derive
 from xwsat.tasks.prove.parts import Part
 from xwsat.tasks.result import arguments
@@ -55,58 +55,47 @@ def check(
     """
     settings, watch = arguments(settings, watch)
     start, cores = time.perf_counter(), settings.cores
-    folder, found, pieces = Path(path).absolute(), Check(checkers.choose(checker)), list[Part]()
+    folder, found = Path(path).absolute(), Check(checkers.choose(checker))
     if not folder.is_dir():
         raise InputError(f"{path}: no such folder")
     with tempfile.TemporaryDirectory(prefix="xwsat-") as scratch:
-        with closing(process.run(partial(_prepare, folder, Path(scratch), cores), watch)) as items:
-            for item in items:
-                if isinstance(item, Progress):
-                    watch.report(*item)
-                elif isinstance(item, Claim):
-                    found = _about(found, item)
-                elif isinstance(item, str):
-                    found = replace(found, sound=False, fault=item)
-                else:
-                    pieces = item
+        prepare = partial(_prepare, found, folder, Path(scratch), cores)
+        found, pieces = process.last(prepare, watch) or (found, [])
         if pieces:
             found = _judge(found, Path(scratch, _CLAUSES), pieces, cores, watch)
     return replace(found, seconds=time.perf_counter() - start)
 
 
-def _about(found: Check, claim: Claim) -> Check:
-    if claim.best is None:
-        return replace(found, problem=claim.problem)
-    objective, filled = claim.best
-    fill = Fill.of(filled, claim.problem.words)
-    return replace(
-        found, problem=claim.problem, fill=fill, by=objective.by, objective=claim.value, near=objective.near
-    )
-
-
-def _prepare(folder: Path, scratch: Path, cores: int) -> Iterator[Progress | Claim | str | list[Part]]:
-    """Progress and the claim; and last a fault, or all the parts of the proof."""
+def _prepare(
+    found: Check, folder: Path, scratch: Path, cores: int
+) -> Iterator[Progress | tuple[Check, list[Part]]]:
+    """What is known so far; and last a fault, or all the parts of the proof."""
     try:
-        yield (claim := certificate.read_claim(folder))
+        claim = certificate.read_claim(folder)
+        found = replace(found, problem=claim.problem)
+        if claim.best:
+            aim, fill = claim.best[0], Fill.of(claim.best[1], claim.problem.words)
+            found = replace(found, fill=fill, by=aim.by, objective=claim.value, near=aim.near)
+        yield found, []
         yield Progress("deriving the CNF")
         cnf = _derived(folder, claim)
         yield Progress("reading the proof")
         checkers.store(cnf, scratch / _CLAUSES)
         size = parts.lemmas_per_part(folder / PROOF, cores)
-        yield list(parts.cut(folder / PROOF, cnf.variables, size, scratch))
+        yield found, list(parts.cut(folder / PROOF, cnf.variables, size, scratch))
     except InputError as error:
-        yield str(error)
+        yield replace(found, sound=False, fault=str(error)), []
     except OSError as error:
         if not Path(error.filename or scratch).is_relative_to(folder):  # no fault of the certificate's
             raise InputError(f"cannot write in {scratch.parent}: {error.strerror}") from None
-        yield f"{error.filename}: {error.strerror}"
+        yield replace(found, sound=False, fault=f"{error.filename}: {error.strerror}"), []
 
 
 def _judge(found: Check, cnf: Path, pieces: list[Part], cores: int, watch: Watch) -> Check:
     """Sound only once every part has been accepted."""
     jobs = [partial(_objections, found.checker, cnf, part) for part in pieces]
     accepted: set[int] = set()
-    with closing(share_out(jobs, cores, watch)) as verdicts:
+    with closing(process.share_out(jobs, cores, watch)) as verdicts:
         for heard in verdicts:
             for index, objection in heard:
                 if objection is not None:
@@ -125,16 +114,10 @@ def _objections(checker: str, cnf: Path, part: Part) -> Iterator[str | None]:
         raise InputError(f"cannot write in {cnf.parent.parent}: {error.strerror}") from None
 
 
-class _Digest:
-    def __init__(self) -> None:
-        self.hash = hashlib.sha256()
-        self.write = self.hash.update
-
-
 def _derived(folder: Path, claim: Claim) -> Cnf:
-    cnf, derived = derive(claim)[1].cnf, _Digest()
-    write_dimacs(cnf, derived)
-    if derived.hash.hexdigest() != certificate.digest(folder / CNF):
+    cnf, derived = derive(claim)[1].cnf, hashlib.sha256()
+    write_dimacs(cnf, SimpleNamespace(write=derived.update))
+    if derived.hexdigest() != certificate.digest(folder / CNF):
         better = f", with a better fill than {FILL}" if claim.best else ""
         raise InputError(f"{CNF} is not the CNF of the certificate's grid, words and rules{better}")
     return cnf

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from xwsat import values
 from xwsat.encode.cnf import Cnf
 from xwsat.encode.dimacs import clause_text
 from xwsat.errors import InputError, SolverError
@@ -25,8 +26,7 @@ _CHUNK = 1 << 16  # literals turned into text at a time
 
 
 def choose(checker: str) -> str:
-    if checker not in CHECKERS:
-        raise InputError(f"unknown checker {checker!r}: choose from {', '.join(CHECKERS)}")
+    values.choice(checker, "checker", CHECKERS)
     installed = shutil.which("drat-trim")
     if checker == "drat-trim" and not installed:
         raise InputError("drat-trim is not on PATH")

@@ -87,13 +87,10 @@ def _given(constraint: Constraint, variable: int, value: int) -> Constraint | No
     """What a clause still asks once the variable has this value."""
     if not isinstance(constraint, Clause):
         return constraint
-    if any(
-        each.variable == variable and (value in each.values) == each.positive for each in constraint.literals
-    ):
+    own = [each for each in constraint.literals if each.variable == variable]
+    if any((value in each.values) == each.positive for each in own):
         return None
-    return replace(
-        constraint, literals=tuple(each for each in constraint.literals if each.variable != variable)
-    )
+    return replace(constraint, literals=tuple(each for each in constraint.literals if each not in own))
 
 
 def _lattice(compilation: Compilation, model: Model, recipe: Recipe) -> Formula:

@@ -18,15 +18,16 @@ from xwsat.encode.formula import Formula
 from xwsat.encode.recipe import Recipe
 from xwsat.model.constraints import Solution
 from xwsat.model.model import Domains, Model
+from xwsat.process import share_out
 from xwsat.search.graph import Graph
 from xwsat.search.hall import shortage
 from xwsat.search.propagate import arc_consistent, wiped_out
+from xwsat.search.split import can_split
 from xwsat.settings import Settings
-from xwsat.tasks.prove.crew import share_out
 from xwsat.tasks.prove.derivations import propagates
 from xwsat.tasks.prove.leaves import Leaf, Step, WholeCnf
 from xwsat.tasks.prove.pigeonhole import MAX_KEYS, Pigeonhole
-from xwsat.tasks.prove.tree import Node, Subtree, Tree, can_split
+from xwsat.tasks.prove.tree import Node, Subtree, Tree
 from xwsat.watch import Watch
 
 _TURN = 2000  # conflicts of the plain solver, where it takes turns with the splitter
@@ -59,12 +60,8 @@ class Refutation:
         domains = arc_consistent(model, domains)
         root = Node((), None if wiped_out(domains) else domains, 0, 1)
         self.decided_by = "whole" if root.domains else "presolve"
-        if (
-            not root.domains
-            or self._settings.split is False
-            or not can_split(model)
-            or shortage(model, domains)
-        ):
+        splits = root.domains and self._settings.split is not False and can_split(model)
+        if not splits or shortage(model, domains):
             self._record(root, self._prover.close(root))
         elif Graph(model).plain:
             yield from self._split()
@@ -103,10 +100,8 @@ class Refutation:
                     if batch and batch[-1][0].cube == each.cube:
                         break
                     for job, (node, closure) in next(results):
-                        # A solution need not wait its turn.
-                        early[place if isinstance(closure, np.ndarray) else places[job]].append(
-                            (node, closure)
-                        )
+                        solved = isinstance(closure, np.ndarray)  # a solution need not wait its turn
+                        early[place if solved else places[job]].append((node, closure))
 
     def _take_turns(self, root: Node, domains: Domains) -> Iterator[float]:
         """The splitter is blind to some constraints, and may never end where those are the cause."""

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from xwsat.model.model import Domains, Model
 from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.bitsets import values_of
-from xwsat.search.split import can_split as can_split
 from xwsat.search.split.splitter import Splitter
 
 Cube = tuple[tuple[int, int], ...]  # variables and their values
