@@ -30,11 +30,12 @@ START_SECONDS = 60
 class Runner:
     def __init__(self, context: Context) -> None:
         self._context = context
+        # Before there are threads, the first host can be forked, and so need not import anything.
+        self._host: process.Worker | None = process.Worker(partial(_settle, context))
         # A worker dies with the thread that started it, so one thread does all the talking to the host.
         self._thread = ThreadPoolExecutor(1)
-        self._host: process.Worker | None = None
         self._numbers, self._running, self._closed = itertools.count(), 0, False
-        self._ready = self._thread.submit(self._ask, partial(_stop, -1))
+        self._ready = self._thread.submit(self._await_host, self._host)
 
     async def lines(self, name: str, request: Request) -> AsyncGenerator[bytes, None]:
         """The job's output. Closing this, or cancelling its task, kills the job."""
@@ -73,6 +74,13 @@ class Runner:
         self._thread.shutdown(wait=False, cancel_futures=True)
         if self._host:
             self._host.kill()
+
+    def _await_host(self, host: process.Worker) -> None:
+        try:
+            host.receive()
+        except SolverError:  # the first job starts another, and reports it if that fails too
+            host.kill()
+            self._host = None
 
     def _ask(self, job: process.Job) -> None:
         """A host that has died is replaced, once."""
@@ -128,7 +136,9 @@ def _stop(number: int) -> tuple[()]:
     return ()
 
 
-def _work(run: Callable[[Job], None], context: Context, request: Request, address: str) -> Iterator[None]:
+def _work(
+    run: Callable[[Job], None], context: Context, request: Request, address: str
+) -> Iterator[process.Finished]:
     with socket.socket(socket.AF_UNIX) as channel, suppress(ConnectionError, FileNotFoundError):
         channel.connect(address)
 
@@ -148,4 +158,4 @@ def _work(run: Callable[[Job], None], context: Context, request: Request, addres
         except Exception as error:
             traceback.print_exc()
             send(error=f"a fault in xwsat: {error!r}")
-    yield None
+    yield process.Finished()

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import os
 import socket
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
@@ -98,6 +99,7 @@ def serve(listener: socket.socket, workspace: Workspace, context: Context, notic
     """Runs until a signal ends it."""
     # Small writes must leave at once; accepted sockets inherit this.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    os.register_at_fork(after_in_child=listener.close)  # or the port would outlast the server
     runner = Runner(context)
 
     class Server(uvicorn.Server):

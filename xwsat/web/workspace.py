@@ -5,6 +5,7 @@ Each window names its own puzzle, and each puzzle its own file, so no window can
 
 import fcntl
 import hashlib
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
@@ -177,6 +178,7 @@ class Workspace:
         except BlockingIOError:
             self._claimed.close()
             raise InputError(f"{self._opened.source} is already open in another `xwsat serve`") from None
+        os.register_at_fork(after_in_child=self._claimed.close)  # or the claim would outlast the server
 
 
 def digest_of(path: Path) -> str:
