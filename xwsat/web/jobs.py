@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -36,6 +37,7 @@ BACKGROUND_SECONDS = 60.0  # for work that nobody asked for, so that an idle pag
 DESIGN_SECONDS = 60.0
 REFILL_SECONDS = 3.0
 REPORT_SECONDS = 0.1
+_USUAL_ADVICE = "shorter or fewer theme words, a larger grid, or a lower floor in Settings"
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
@@ -162,16 +164,21 @@ def _design(job: Job) -> None:
         size, words, style=style, requirements=rules, adapt=ADAPTATIONS, settings=job.settings, watch=watch
     )
     if not result.designs:
-        reason = result.reason
+        # The options that the advice goes on to name have been tried here.
+        reason = (result.reason or "").partition("; or `")[0]
         if result.status == "unknown":
-            usual = (
-                "what would help: shorter or fewer theme words, a larger grid, or a lower floor in Settings"
-            )
-            reason = f"no grid was found in a minute; {reason or usual}"
+            advice = f"{reason}; or" if reason else "what would help:"
+            reason = f"no grid was found in a minute; {advice} {_USUAL_ADVICE}"
         return job.finish(Redraft(result.status, reason=reason))
     best = result.designs[0]
     if best.changes:
-        job.send(warning=f"The theme's lengths do not pair, so the grid was designed with {best.changes}.")
+        changes = {
+            f"{best.style.symmetry.replace('none', 'no')} symmetry": best.style.symmetry != style.symmetry,
+            "theme words allowed down": best.style.allows_down != style.allows_down,
+            "one more column": best.fill.grid.width != size[1],
+        }
+        made = " and ".join(filter(changes.get, changes))
+        job.send(warning=f"The theme's lengths do not suit what was asked for, so the grid has {made}.")
     designed = Draft.afresh(best.fill.grid, words, rules).with_theme_locked()
     return job.finish(Redraft("filled", designed), symmetry=best.style.symmetry)
 
@@ -202,6 +209,7 @@ JOBS: dict[str, Callable[[Job], None]] = {
 
 def warm_up(words: WordList) -> tuple[()]:
     """Loads the kernels, the lemmas and the solver, so that no job has to."""
+    import_module("numpy.ma")  # which np.unique imports at its first call
     loader.awaited()
     stems_for(words, "").of("WARM")
     problem = Problem(Grid.open(2, 2), WordList.of(["AB", "CD", "AC", "BD"]))

@@ -95,6 +95,7 @@ export async function switchTo(fetch) {
   await flush();
   if (next.key === work.key) return;
   histories.set(work.key, history(STEPS_KEPT));
+  $("notices").replaceChildren();
   adopt(next, histories.get(next.key));
 }
 

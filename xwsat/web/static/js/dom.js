@@ -16,10 +16,13 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 export const focusGrid = () => $("keys").focus({ preventScroll: true });
 
-/** A passing message takes the place of the last one. A lasting one has a place above the page, until it is clicked. */
-export function toast(text, { lasting = false, bad = false, offline = false } = {}) {
+/**
+ * A passing message takes the place of the last one. A lasting one has a place above the page, until it is clicked,
+ * or if it is a `verdict` until the grid changes.
+ */
+export function toast(text, { lasting = false, verdict = false, bad = false, offline = false } = {}) {
   const element = make(lasting ? "button" : "div", { className: "toast", onclick: () => element.remove() }, text);
-  for (const [name, set] of Object.entries({ lasting, bad, offline })) element.classList.toggle(name, set);
+  for (const [name, set] of Object.entries({ lasting, verdict, bad, offline })) element.classList.toggle(name, set);
   if (lasting) return $("notices").replaceChildren(...[...$("notices").children].filter((old) => old.textContent !== text), element);
   $("toasts").replaceChildren(element);
   setTimeout(() => element.remove(), TOAST_MS + 30 * text.length);
@@ -32,6 +35,7 @@ export function complain(error) {
 }
 
 on("online", () => document.querySelector(".toast.offline")?.remove());
+on("grid", () => document.querySelectorAll(".toast.verdict").forEach((element) => element.remove()));
 
 /** Calls `enter` while the pointer or the focus is on the element, and `leave` after. */
 export function whilePointed(element, enter, leave) {

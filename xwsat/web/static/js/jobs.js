@@ -72,8 +72,8 @@ export async function startJob(name, label, { request = {}, apply = (cells) => t
   }
   if (running !== job) return;
   end();
-  if (result.status === "unfillable") toast(none(result.reason), { lasting: Boolean(result.reason) });
-  else if (result.status === "unknown") toast(sentence("The solver could not decide.")(result.reason), { lasting: Boolean(result.reason) });
+  const failure = { unfillable: none, unknown: sentence("The solver could not decide.") }[result.status];
+  if (failure) toast(failure(result.reason), { lasting: Boolean(result.reason), verdict: true });
   else apply(result.cells, result);
 }
 
