@@ -1,7 +1,5 @@
 """The editor in a browser, used as a constructor uses it."""
 
-# ruff: noqa: F811
-
 import random
 import re
 
@@ -9,9 +7,8 @@ import puz
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import browser, page  # noqa: F401
-from tests.editor_page import Editor, edit, shared_server  # noqa: F401
-from tests.editor_server import document_of, serve  # noqa: F401
+from tests.editor.editor_page import Editor
+from tests.editor.server import document_of
 from xwsat import Grid, Problem, verify
 from xwsat.formats import read_puzzle
 from xwsat.formats.word_list import read_words
@@ -24,7 +21,8 @@ from xwsat.web.document import Document
 MARKUP = '<img src=x onerror="throw 1"> & </textarea>'
 
 
-def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(page, serve, tmp_path):
+def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(fresh_page, serve, tmp_path):
+    page = fresh_page
     server, requested = serve(), []
     page.on("request", lambda request: requested.append(request.url))
     editor = Editor(page, server)
@@ -44,14 +42,12 @@ def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(page, serve, tmp_path)
     editor.click("Erase pencil")
 
     # No word starts with QX. Whichever way the theme runs, the edge beside it is still empty.
-    editor.click("Words", "tab")
     wanted = "1-Across" if "PASTA" in editor.rows else "4-Down"
-    page.locator("#keys").focus()
-    for _ in range(10):
-        editor.press("Tab")
-        if page.locator("#slot-name").inner_text() == wanted:
-            break
+    editor.cell(0, 0).click()  # a block, from which Tab goes to the first entry
+    editor.press(*["Tab"] * (1 if wanted == "1-Across" else 9))
+    expect(page.locator("#slot-name")).to_have_text(wanted)
     editor.keys.type("qx")
+    editor.click("Words", "tab")
     editor.wait("verdict", "unfillable")
     expect(page.locator(".outline").first).to_be_visible()
     expect(page.locator("#reason")).to_contain_text(re.compile("[QX]"))
@@ -59,8 +55,8 @@ def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(page, serve, tmp_path)
     editor.wait("verdict", "fillable")
     expect(page.locator(".outline")).to_have_count(0)
 
-    candidate = page.locator("#candidates:not(.stale) [data-mark=fillable] .word").first
-    word = candidate.inner_text()
+    word = page.locator("#candidates:not(.stale) [data-mark=fillable] .word").first.inner_text()
+    candidate = editor.word(word).locator(".word")  # a later mark may make another the first
     candidate.hover()
     expect(page.locator(".cell:not(.block)").filter(has_text=re.compile("^$"))).to_have_count(0)
     candidate.click()
@@ -92,9 +88,10 @@ def test_a_themed_puzzle_from_an_empty_grid_to_a_puz_file(page, serve, tmp_path)
     assert all(url.removeprefix("blob:").startswith(server.address) for url in requested)
 
 
-def test_the_work_survives_a_reload_and_a_killed_server(page, serve, tmp_path):
+def test_the_work_survives_a_reload_and_a_killed_server(fresh_page, serve, tmp_path):
+    page = fresh_page
     (path := tmp_path / "mini.txt").write_text("...\n.#.\n...\n")
-    server = serve("mini.txt")
+    server = serve("mini.txt", "words.txt")
     editor = Editor(page, server)
     editor.keys.type("cat")
     editor.press("Control+l")
@@ -112,7 +109,7 @@ def test_the_work_survives_a_reload_and_a_killed_server(page, serve, tmp_path):
 
     # A tab that was never open has only the disk to go by.
     server.kill()
-    server = serve("mini.txt", port=server.port)
+    server = serve("mini.txt", "words.txt", port=server.port)
     fresh = Editor(page.context.new_page(), server)
     assert fresh.state("store.doc") == before
     expect(fresh.page.locator(".cell.locked")).to_have_text(list("CAT"))
@@ -125,7 +122,7 @@ def test_the_work_survives_a_reload_and_a_killed_server(page, serve, tmp_path):
     editor.cell(2, 1).click()
     editor.keys.type("z")
     editor.wait("saved", "failed")
-    server = serve("mini.txt", port=server.port)
+    server = serve("mini.txt", "words.txt", port=server.port)
     editor.wait("saved", "saved")
     editor.press("Control+s")
     expect(page.locator("#saved")).to_have_text("Saved in mini.txt")

@@ -1,18 +1,16 @@
 """What the editor's actions do to the grid, what they say of it, and how they are reached."""
 
-# ruff: noqa: F811
-
 import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PHONE, browser, page  # noqa: F401
-from tests.editor_page import edit, shared_server  # noqa: F401
+from tests.editor.editor_page import PHONE
 from xwsat.formats import read_puzzle
 
 WORDS = (
     "cat;60\ncot;55\nbat;50\ncow;50\nbow;50\nrat;45\nrow;45\nwed;50\ntad;50\ncarts;50\ndarts;40\ncats;50\n"
+    "jklm;50\nvxyz;50\njnv;50\nkpx;50\nlqy;50\nmuz;50\n"  # a 3x4 round NPQU
 )
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 FULL = "cat/o#a/wed"
@@ -100,6 +98,8 @@ def test_a_ban_that_cannot_be_carried_out_says_what_is_in_the_way(edit):
     expect(editor.page.locator("#verdict.flawed + #flaws")).to_have_text("CAT (1A) is banned.")
     notice, below = (editor.page.locator(each).bounding_box() for each in ("#notices", "main"))
     assert notice["y"] + notice["height"] <= below["y"]  # so it covers nothing
+    editor.click("Undo")
+    expect(editor.page.locator("#notices")).to_be_empty()
 
 
 def test_ink_is_not_dropped_in_silence(edit):
@@ -108,13 +108,24 @@ def test_ink_is_not_dropped_in_silence(edit):
     editor.press(".")
     expect(page.locator("#toasts")).to_contain_text("took the Z at row 3, column 3")
     editor.press("Control+z", "Control+a", "Control+l")
-    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     editor.click("Theme", "tab")
     for name in ("Best library grid", "Design a grid"):
+        page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
         with page.expect_event("dialog"):
             editor.click(name)
     assert ["1 letter in ink, 1 locked" in each for each in asked] == [True, True]
     assert (editor.rows, page.locator("#job").is_hidden()) == (".../.../..Z", True)
+
+
+def test_a_grid_is_designed_round_the_theme_and_says_how_it_differs(edit):
+    editor = edit(".../.../...", theme_text="npqu")
+    editor.click("Theme", "tab")
+    editor.click("Design a grid")
+    editor.shows("jklm/NPQU/vxyz")
+    expect(editor.page.locator(".cell.locked")).to_have_count(4)
+    expect(editor.page.locator("#notices")).to_contain_text("so the grid has one more column.")
+    editor.new(1, 3)
+    expect(editor.page.locator("#notices")).to_be_empty()
 
 
 def test_struck_pencil_and_blank_clues_count_for_nothing(edit, tmp_path):

@@ -1,7 +1,5 @@
 """No step in the editor loses work, or writes over a file that it was not meant for."""
 
-# ruff: noqa: F811
-
 import json
 import random
 import shutil
@@ -10,9 +8,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import browser, page  # noqa: F401
-from tests.editor_page import WORDS, Editor, edit, shared_server  # noqa: F401
-from tests.editor_server import document_of, serve  # noqa: F401
+from tests.editor.editor_page import Editor
+from tests.editor.server import WORDS, document_of
 from xwsat import parse_grid
 from xwsat.formats import read_puzzle, render_puzzle, write_puzzle
 from xwsat.puzzle.puzzle import Puzzle
@@ -22,7 +19,6 @@ RELEASE_1 = Path(__file__).with_name("release1")  # autosaves of `serve 3x3` and
 
 @pytest.fixture(autouse=True)
 def _files(tmp_path):
-    (tmp_path / "words.txt").write_text(WORDS)
     for name, rows in (("a", "CAT\nO#A\nWED"), ("b", "COT\nO#A\nWED")):
         puzzle = Puzzle(parse_grid(rows), title=name.upper(), author="Someone", copyright="Theirs")
         write_puzzle(puzzle, tmp_path / f"{name}.puz")
@@ -38,7 +34,8 @@ def save_as(editor, name):
     editor.press("Enter")
 
 
-def test_every_puzzle_is_kept_and_shown_at_the_start_and_any_can_be_saved(page, serve, tmp_path):
+def test_every_puzzle_is_kept_and_shown_at_the_start_and_any_can_be_saved(fresh_page, serve, tmp_path):
+    page = fresh_page
     shutil.copytree(RELEASE_1, tmp_path / "data/xwsat/editor")
     editor = Editor(page, server := serve("3x3", "words.txt"))
     stored = json.loads((RELEASE_1 / "97a611ef573ef068.xwsat").read_text())
@@ -71,7 +68,8 @@ def test_every_puzzle_is_kept_and_shown_at_the_start_and_any_can_be_saved(page, 
     expect(page.locator("#shelf b")).to_have_text(["First", "Old mini"])
 
 
-def test_save_writes_what_its_window_shows_to_the_file_that_it_names(page, serve, tmp_path):
+def test_save_writes_what_its_window_shows_to_the_file_that_it_names(fresh_page, serve, tmp_path):
+    page = fresh_page
     a, b = tmp_path / "a.puz", tmp_path / "b.puz"
     one = Editor(page, server := serve("a.puz", "words.txt"))
     two = Editor(page.context.new_page(), server)
@@ -132,7 +130,8 @@ def test_when_two_windows_change_one_puzzle_both_versions_are_kept(edit):
     assert sorted(kept) == [[["A", "", ""]], [["C", "O", "W"]]]
 
 
-def test_the_theme_and_the_settings_come_back_as_they_were_left(page, serve):
+def test_the_theme_and_the_settings_come_back_as_they_were_left(fresh_page, serve):
+    page = fresh_page
     command = ("3x3", "words.txt", "--min-score", "55", "--ban", "cot")
     editor = Editor(page, server := serve(*command))
     editor.click("Settings", "tab")
@@ -158,7 +157,8 @@ def test_the_theme_and_the_settings_come_back_as_they_were_left(page, serve):
     assert editor.state("[store.doc.rules.min_score, store.doc.rules.banned]") == [20, ["WED"]]
 
 
-def test_no_message_says_that_the_server_is_down_once_it_is_back(page, serve):
+def test_no_message_says_that_the_server_is_down_once_it_is_back(fresh_page, serve):
+    page = fresh_page
     editor = Editor(page, server := serve("3x3", "words.txt"))
     editor.wait("saved", "saved")
     server.kill()
@@ -246,7 +246,8 @@ class Walk:
             self.past, self.now, self.future, self.last_field = [], (".../.../...", "", ""), [], None
 
 
-def test_a_random_walk_loses_nothing(page, serve, seed=1):
+def test_a_random_walk_loses_nothing(fresh_page, serve, seed=1):
+    page = fresh_page
     page.on("dialog", lambda dialog: dialog.accept())
     walk = Walk(page, serve, seed)
     shares = {

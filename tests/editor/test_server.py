@@ -5,35 +5,28 @@ import signal
 from pathlib import Path
 from urllib.parse import unquote
 
-import psutil
 import pytest
 
-from tests.editor_server import PATIENCE, Server, document_of, eventually, serve  # noqa: F401
+from tests.editor.server import WORDS, alive, document_of, eventually
 from tests.llm import service  # noqa: F401
 from xwsat.formats import WRITABLE, read_puzzle
 from xwsat.formats.library import library_grids
 from xwsat.puzzle.puzzle import Puzzle
+from xwsat.puzzle.wordlist import WordList
+from xwsat.settings import Settings
+from xwsat.web import jobs
 from xwsat.web.document import Document
 from xwsat.web.guard import MAX_BODY
+from xwsat.web.notices import caught_warnings
 from xwsat.web.shelf import VERSION, parse_autosave
 
-WORDS = "cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n"
 RELEASE_1 = Path(__file__).with_name("release1")
 ENDLESS = Document.of(Puzzle(library_grids()["american-01"])).plain()  # to improve: no proof is in reach
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("editor")
-    (folder / "words.txt").write_text(WORDS)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def server(folder):
-    started = Server(folder, "3x3", "words.txt")
-    yield started
-    started.kill()
+@pytest.fixture
+def folder(server):
+    return server.folder
 
 
 def put(server, document, writer="a", **fields):
@@ -47,7 +40,7 @@ def letters(cells):
 
 
 def test_it_listens_on_loopback_alone(server):
-    listening = psutil.Process(server.process.pid).net_connections("tcp")
+    listening = server.process.net_connections("tcp")
     assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
 
 
@@ -151,9 +144,21 @@ def test_a_job_reports_bad_input(server):
     assert "no slot 9A" in server.job("candidates", document_of("..."), slot="9A")[-1]["error"]
 
 
+@pytest.mark.parametrize(("theme", "advice"), [("", ""), ("CAT WADE", "a partner for WADE (4 letters); or ")])
+def test_a_design_stops_at_its_time_limit_and_says_what_would_help(monkeypatch, theme, advice):
+    monkeypatch.setattr(jobs, "DESIGN_SECONDS", 0)
+    document = document_of("...", rules={"theme": [{"word": word} for word in theme.split()]})
+    context, events = jobs.Context(WordList.of(["COT"]), Settings(jobs=1)), []
+    request = jobs.Request(document=document, size=(9, 9))
+    with caught_warnings():
+        jobs.JOBS["design"](jobs.Job(context, request, lambda **event: events.append(event)))
+    assert (events[-1]["status"], events[-1]["cells"]) == ("unknown", None)
+    assert events[-1]["reason"].startswith(f"no grid was found in a minute; what would help: {advice}shorter")
+
+
 def test_a_solver_host_that_dies_is_replaced(server):
     server.job("fill", document_of("..."))
-    for child in psutil.Process(server.process.pid).children():
+    for child in server.process.children():
         child.kill()
     assert server.job("fill", document_of("W.."))[-2]["status"] == "filled"
 
@@ -165,7 +170,7 @@ def test_a_window_that_is_behind_cannot_write(server):
     assert put(server, document_of("COW"), revision=revision - 1).status_code == 200
 
 
-def test_hanging_up_and_ctrl_c_leave_no_process(serve):  # noqa: F811
+def test_hanging_up_and_ctrl_c_leave_no_process(serve):
     server = serve()
     server.job("fill", document_of("..."))
     eventually(lambda: len(server.descendants()) == 1)
@@ -175,22 +180,14 @@ def test_hanging_up_and_ctrl_c_leave_no_process(serve):  # noqa: F811
     with server.client.stream("POST", "/api/jobs/improve", json={"document": ENDLESS}):
         eventually(lambda: len(server.descendants()) > 2)
         workers = server.descendants()
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(PATIENCE) == 130
-    server.kill()
-
-    def alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
+        server.kill(signal.SIGINT)
+    assert server.exit_code == 130
     eventually(lambda: not any(map(alive, workers)))
 
 
-def test_only_save_writes_the_file_and_never_over_another_programs_change(serve, tmp_path):  # noqa: F811
+def test_only_save_writes_the_file_and_never_over_another_programs_change(serve, tmp_path):
     (path := tmp_path / "mini.txt").write_text("...\n")
-    server = serve("mini.txt")
+    server = serve("mini.txt", "words.txt")
     put(server, document_of("CAT"))
     assert path.read_text() == "...\n"
     assert server.client.post("/api/save").status_code == 200
@@ -202,7 +199,7 @@ def test_only_save_writes_the_file_and_never_over_another_programs_change(serve,
     assert path.read_text() == "DOG\n"
 
     server.kill()
-    work = serve("mini.txt", "--ban", "Ice cream").client.get("/api/work").json()
+    work = serve("mini.txt", "words.txt", "--ban", "Ice cream").client.get("/api/work").json()
     assert letters(work["document"]["cells"]) == "DOG"
     assert work["document"]["rules"]["banned"] == ["ICECREAM"]
     [aside] = (path for path in tmp_path.glob("data/**/*.xwsat") if str(path) in work["warnings"][0])
@@ -228,7 +225,7 @@ def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monk
 
 
 def test_missing_clues_come_from_the_service_and_its_refusal_is_shown(serve, service):  # noqa: F811
-    server = serve("3x3", *service.options)
+    server = serve("3x3", "words.txt", *service.options)
     document = document_of("CAT/O#A/WED", clues={"1A": "Pet"})
     service.script = [(401, "{}")]
     assert any("401" in event.get("warning", "") for event in server.job("clues", document))
@@ -280,7 +277,7 @@ def test_a_write_that_was_overtaken_changes_nothing_and_a_window_that_is_behind_
     assert server.client.post("/api/save", json=body).status_code == 409
 
 
-def test_release_1s_work_on_a_file_is_resumed_whole_and_saved_to_it(serve, tmp_path):  # noqa: F811
+def test_release_1s_work_on_a_file_is_resumed_whole_and_saved_to_it(serve, tmp_path):
     """Its WED is in pencil, and in the first built-in list, but not in this one."""
     (path := tmp_path / "mini.txt").write_text("...\n")
     (tmp_path / "words.txt").write_text("cat\ncow\ntad\n")
@@ -302,7 +299,7 @@ def test_release_1s_work_on_a_file_is_resumed_whole_and_saved_to_it(serve, tmp_p
     ]
 
 
-def test_the_language_and_the_users_own_list_are_used(serve, tmp_path):  # noqa: F811
+def test_the_language_and_the_users_own_list_are_used(serve, tmp_path):
     (tmp_path / "words.txt").write_text("Bär\n")
     first = serve("1x4", "words.txt", "--language", "de")
     assert first.client.get("/api/work").json()["folding"]["ä"] == "AE"

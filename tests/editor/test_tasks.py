@@ -1,5 +1,6 @@
 """The tasks behind the editor, against brute force."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -25,6 +26,12 @@ from xwsat.watch import Watch
 
 SETTINGS = Settings(jobs=1)
 TWINS = {"CAT": 50, "COT": 60, "CUT": 70, "DOG": 50, "DIG": 90, "PIN": 40}
+
+
+@pytest.fixture(autouse=True)
+def _no_job_ends_by_the_clock(monkeypatch):
+    for name in ("FIRST_TRY_SECONDS", "MENDING_PATIENCE", "IMPROVING_PATIENCE"):
+        monkeypatch.setattr(f"xwsat.tasks.editing.redraft.{name}", math.inf)
 
 
 def draft_of(rows, words, **rules):

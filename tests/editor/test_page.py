@@ -6,27 +6,28 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import DESKTOP, PHONE, browser, chromium_only, page  # noqa: F401
+from tests.editor.editor_page import DESKTOP, PHONE
 from xwsat.formats.grid_text import parse_grid
 from xwsat.formats.library import library_grids
 from xwsat.formats.page import render
 from xwsat.puzzle.grid import VOID, Cell, Grid
 from xwsat.puzzle.puzzle import Puzzle
 
-# ruff: noqa: F811  (fixtures are imported, and then named as arguments)
-
 CLUES = {"1A": "Feline", "4A": "Exist", "5A": "Marry", "1D": "Crow's cry", "2D": "Live", "3D": "Bear"}
 MINI = Puzzle(parse_grid("CAT\nARE\nWED"), title="Mini", clues=CLUES)
 
 
+def show(page, puzzle, folder):
+    (folder / "puzzle.html").write_bytes(render(puzzle))
+    page.goto((folder / "puzzle.html").as_uri())
+
+
 @pytest.fixture
 def play(page, tmp_path):
-    def open_puzzle(puzzle=MINI):
-        (tmp_path / "puzzle.html").write_bytes(render(puzzle))
-        page.goto((tmp_path / "puzzle.html").as_uri())
-
-    page.on("dialog", lambda dialog: dialog.accept())
-    return open_puzzle
+    page.on("dialog", accept := lambda dialog: dialog.accept())
+    yield lambda puzzle=MINI: show(page, puzzle, tmp_path)
+    page.remove_listener("dialog", accept)
+    page.evaluate("localStorage.clear()")
 
 
 def letters(page):
@@ -123,9 +124,10 @@ def test_progress_is_kept_for_each_puzzle_until_cleared(page, play):
     assert letters(page) == "." * 9
 
 
-def test_it_plays_without_storage(page, play):
+def test_it_plays_without_storage(fresh_page, tmp_path):
+    page = fresh_page
     page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
-    play()
+    show(page, MINI, tmp_path)
     press(page, "c")
     assert letters(page) == "C........"
     expect(page.locator("#status")).to_contain_text("not keeping")
@@ -165,7 +167,6 @@ def test_a_puzzle_without_a_solution_has_nothing_to_check(page, play):
     expect(page.locator("#status")).to_have_text("The grid is full.")
 
 
-@chromium_only
 @pytest.mark.parametrize("page", [PHONE], indirect=True)
 def test_it_is_played_on_a_phone(page, play):
     play()
@@ -266,7 +267,6 @@ def test_typing_reaches_the_lit_cell_wherever_the_last_click_was_and_stops_at_th
     assert letters(page) == "CATZ.."
 
 
-@chromium_only
 @pytest.mark.parametrize(
     ("stages", "letter"), [(["ㅎ", "하", "한"], "한"), (["ˆ", "ê"], "E"), (["^", "ê"], "E")]
 )

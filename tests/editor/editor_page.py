@@ -1,24 +1,35 @@
 """The editor's page, as the browser tests drive it."""
 
-import os
 import time
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.editor_server import PATIENCE, Server, document_of
+from tests.editor.server import PATIENCE
 
-WAIT_MS = 1000 * float(os.environ.get("XWSAT_PATIENCE", PATIENCE))
-WORDS = "cat;60\ncot;50\nwed;50\ncow;50\ntad;50\n"
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 
 
 class Editor:
     def __init__(self, page, server):
         self.page, self.keys, self.server = page, page.keyboard, server
-        expect.set_options(timeout=WAIT_MS)
-        page.set_default_timeout(WAIT_MS)
-        page.goto(server.address)
-        self.ready()
+        if page.url != server.address:
+            page.goto(server.address)
+            self.ready()
+
+    def start(self, document):
+        """Shows a new puzzle, with nothing left of what an earlier test did in this tab."""
+        self.page.mouse.move(0, 0)
+        self.page.evaluate(
+            """async (doc) => {
+                await (await import("./js/shelf.js")).startPuzzle(doc);
+                document.querySelector("dialog[open]")?.close();
+                document.querySelector("#toasts").replaceChildren();
+                document.querySelector("[role=tab]").click();
+                document.querySelector("#keys").focus({ preventScroll: true });
+            }""",
+            document,
+        )
 
     def ready(self):
         expect(self.page.locator("body.ready")).to_be_visible()
@@ -39,7 +50,7 @@ class Editor:
         expect(self.page.locator("#toasts")).to_contain_text(f"Opened {name}")
 
     def shows(self, rows):
-        deadline = time.monotonic() + WAIT_MS / 1000
+        deadline = time.monotonic() + PATIENCE
         while self.rows != rows and time.monotonic() < deadline:
             self.page.wait_for_timeout(30)
         assert self.rows == rows
@@ -73,28 +84,3 @@ class Editor:
             )).join("")"""
         )
         return text[1:]
-
-
-@pytest.fixture(scope="module")
-def shared_server(request, tmp_path_factory):
-    """One for all of a module's tests, with its WORDS."""
-    folder = tmp_path_factory.mktemp("editor")
-    (folder / "words.txt").write_text(getattr(request.module, "WORDS", WORDS))
-    server = Server(folder, "3x3", "words.txt")
-    yield server
-    server.kill()
-
-
-@pytest.fixture
-def edit(page, shared_server):
-    """Opens the page on a new puzzle, given as rows with pencil in lower case."""
-
-    def start(rows, **fields):
-        document = document_of(rows, **fields)
-        for cells, row in zip(document["cells"], rows.split("/"), strict=True):
-            for cell, letter in zip(cells, row, strict=True):
-                cell |= {"pencil": True} if letter.islower() else {}
-        shared_server.client.post("/api/puzzles", json=document).raise_for_status()
-        return Editor(page, shared_server)
-
-    return start
