@@ -95,12 +95,20 @@ def listen(port: int | None) -> socket.socket:
         raise InputError(f"cannot listen on port {port}: {cause}") from None
 
 
-def serve(listener: socket.socket, workspace: Workspace, context: Context, notices: list[str]) -> None:
-    """Runs until a signal ends it."""
+def serve(
+    listener: socket.socket,
+    workspace: Workspace,
+    context: Context,
+    notices: list[str],
+    on_start: Callable[[], None] | None = None,
+) -> None:
+    """Runs until a signal ends it. `on_start` may start threads, since the forking is done by then."""
     # Small writes must leave at once; accepted sockets inherit this.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     os.register_at_fork(after_in_child=listener.close)  # or the port would outlast the server
     runner = Runner(context)
+    if on_start:
+        on_start()
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
