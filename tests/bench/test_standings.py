@@ -3,7 +3,7 @@ from matplotlib.colors import to_rgb
 from xwsat.bench import plots
 from xwsat.bench.record import Record
 from xwsat.bench.standings import Standing, disagreements, standings
-from xwsat.bench.tables import tables
+from xwsat.bench.tables import Table, tables
 from xwsat.bench.text import plain_text, tex_text
 
 
@@ -92,5 +92,22 @@ def test_colours_stand_for_entrants_alone():
 
 
 def test_a_name_stays_text_in_tex():
-    text = tex_text(tables([record(r"[a]_\input{b}&50%~", "a", "filled")])[0])
+    text = tex_text(tables([record(r"[a]_\input{b}&50%~", "a", "filled")]))
     assert r"{[}a{]}\_\textbackslash{}input\{b\}\&50\%\textasciitilde{} & 1/1 &" in text
+    assert r"\xwsatletter{Ж}{0416},{},-{}- & 1/1" in tex_text(tables([record("Ж,,--", "a", "filled")]))
+
+
+def test_a_large_table_is_cut_into_floats_that_hold_every_cell():
+    header = ["instance", *(f"entrant-{column}-{'x' * 20}" for column in range(5))]
+    rows = [[f"grid{row}", *(f"c{row}.{column}" for column in range(5))] for row in range(50)]
+    floats = tex_text([Table("seconds", header, rows)]).split(r"\begin{table}")[1:]
+    cells = [
+        [line.strip(" \\").split(" & ") for line in each.splitlines() if " & " in line] for each in floats
+    ]
+    assert [(len(each), len(each[0])) for each in cells] == [(41, 3), (11, 3)] * 2 + [(41, 2), (11, 2)]
+    assert {
+        (row[0], name, cell)
+        for head, *body in cells
+        for row in body
+        for name, cell in zip(head, row, strict=True)
+    } == {(row[0], name, cell) for row in rows for name, cell in zip(header, row, strict=True)}

@@ -43,7 +43,7 @@ def write_report(records: Sequence[Record], title: str, path: Path, plot: str | 
     if extension == "csv":
         data = csv_text(records).encode()
     elif extension == "tex":
-        data = "\n".join(map(tex_text, tables(records))).encode()
+        data = tex_text(tables(records)).encode()
     elif extension == "html":
         data = "\n".join(_page(records, title)).encode()
     else:
