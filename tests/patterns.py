@@ -27,9 +27,8 @@ def orbits(height, width, style):
 def drawn(grid, style, sites):
     """The grid with a block or bar at these sites alone."""
     if style.name != "barred":
-        return grid.with_cells({at: Cell() for at, cell in grid.cells() if cell.block}).with_cells(
-            {at: grid[at] if grid[at].void else BLOCK for at in sites}
-        )
+        cleared = {at: Cell() for at, cell in grid.cells() if cell.block}
+        return grid.with_cells(cleared | {at: grid[at] if grid[at].void else BLOCK for at in sites})
     return grid.with_cells(
         {
             (r, c): replace(
@@ -89,11 +88,13 @@ def messages():
 
 def _themed_patterns(grid, style, theme):
     start, groups = Start(grid, style.min_length), orbits(grid.height, grid.width, style)
+    fixed = grid.with_cells({at: replace(cell, optional=False) for at, cell in grid.cells()})
     for chosen in product([False, True], repeat=len(groups)):
         sites = {at for group, block in zip(groups, chosen, strict=True) if block for at in group}
-        pattern = drawn(grid, style, sites)
-        pattern = pattern.with_cells({at: replace(cell, optional=False) for at, cell in pattern.cells()})
-        if pattern_faults(pattern, style, (), start):
+        pattern = drawn(fixed, style, sites)
+        # Most have a short slot, which is quicker to see than all their faults.
+        short = any(len(slot.cells) < style.min_length for slot in pattern.slots)
+        if short or pattern_faults(pattern, style, (), start):
             continue
         usable = [slot for slot in pattern.slots if style.allows_down or slot.direction == "A"]
         for slots in permutations(usable, len(theme)):

@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 import sys
 import tempfile
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -11,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis.strategies import sampled_from
 
+from tests.inline import inline_jobs
 from tests.judges import JUDGES, judging, sign
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
@@ -37,6 +40,11 @@ RUNS_SHORT = problem_of("......./.#.#.#./.#.#.#.", "AXAXAXA BXBXBXB ABC ACD ADE 
 HAS_A_FILL = problem_of(".../.../...", WORDS_OF_3[::3])
 
 
+@cache
+def fillable(problem):
+    return any(fills(problem))
+
+
 def assert_refuted_or_filled(problem, options, encoding="words-eager"):
     """The proof search by itself, without the look for a fill that `prove` begins with."""
     compilation, formula = derive(Claim(problem, NUMBERS[encoding]))
@@ -45,7 +53,7 @@ def assert_refuted_or_filled(problem, options, encoding="words-eager"):
         with proof.open("wb") as file:
             writer = refutation.Refutation(formula, options, file)
             list(writer.write())
-        assert (writer.solution is None) == (next(fills(problem), None) is None)
+        assert (writer.solution is not None) == fillable(problem)
         if writer.solution is not None:
             assert not verify(problem, compilation.decode(writer.solution))
         else:
@@ -88,6 +96,7 @@ def test_several_cores_write_one_proof(problem, leaf_rows, monkeypatch):
 @pytest.mark.parametrize("encoding", NUMBERS)
 @settings(max_examples=8)
 @given(rich_problems(("square",)) | rich_problems())
+@inline_jobs()
 def test_each_recipe_proves_what_the_backtracker_finds(encoding, problem):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys.modules[prove.__module__], "fill", lambda *_: Result(status="unknown"))
@@ -96,6 +105,7 @@ def test_each_recipe_proves_what_the_backtracker_finds(encoding, problem):
         assert not proof.certificate or check(folder, settings=Settings(jobs=1)).sound
 
 
+@inline_jobs()
 def test_each_cnf_recipe_has_a_derivation_of_its_own(run, tmp_path):
     derivations = {}
     for name in (name for name in recipe_names() if load_recipe(name).backend == "sat"):
@@ -109,6 +119,7 @@ def test_each_cnf_recipe_has_a_derivation_of_its_own(run, tmp_path):
     assert len(set(derivations.values())) == len(derivations) == 7
 
 
+@inline_jobs()
 def test_lattice_gives_way_to_prefix_where_a_repeat_is_the_cause(tmp_path):
     proof = prove(
         problem_of(".../.#./...", "AXA AYA AZA ABC"), tmp_path, Settings(encoding="lattice", jobs=1)
@@ -137,7 +148,7 @@ def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
 @pytest.mark.parametrize("split", [True, False])
 def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
     monkeypatch.setattr(Splitter, "leaf_rows", 400)
-    proof = assert_refuted_or_filled(NEEDS_LEMMAS, Settings(split=split, solver=solver))
+    proof = assert_refuted_or_filled(NEEDS_LEMMAS, Settings(split=split, solver=solver, jobs=1))
     assert max(len(line.split()) for line in proof.splitlines()) > 5  # longer than any cube here
 
 
@@ -162,6 +173,7 @@ def test_the_splitter_and_the_plain_solver_take_turns(monkeypatch):
         ([f"{a}A{b}" for a in "BCDEFG" for b in "XY"], {"max_shared": 1}),
     ],
 )
+@inline_jobs()
 def test_too_few_words_has_a_short_proof(tmp_path, words, rules, judge):
     problem = problem_of("#".join(["..."] * 13), words, **rules)
     assert prove(problem, tmp_path, Settings(jobs=1)).result.stats["lemmas"] < 10_000
@@ -177,6 +189,7 @@ def test_too_many_to_count_is_unfillable_without_a_certificate(run, tmp_path):
 
 
 @pytest.mark.parametrize("folder", sorted(path.name for path in STORED.iterdir()))
+@inline_jobs()
 def test_a_stored_certificate_still_checks(folder):
     """Between them these have every rule, objective and derivation.
 
@@ -186,10 +199,15 @@ def test_a_stored_certificate_still_checks(folder):
     assert found.sound, found.fault
 
 
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    return prove(problem_of(".../.../...", FILES["words.txt"].split()), tmp_path_factory.mktemp("honest"))
+
+
 @pytest.fixture
-def out(run, tmp_path):
-    assert run("prove", "grid.txt", "words.txt", "-o", "out", files=FILES).exit_code == 20
-    return tmp_path / "out"
+def out(run, tmp_path, honest):
+    run("--version", files=FILES)
+    return shutil.copytree(honest.certificate, tmp_path / "out")
 
 
 def test_check_says_what_was_proved(run, out):
@@ -224,6 +242,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
+@inline_jobs()
 def test_damage_is_rejected_even_with_a_manifest_to_match(run, out, damage):
     name, edit, fault = DAMAGE[damage]
     (out / name).write_text(edit((out / name).read_text()))
@@ -247,6 +266,7 @@ def test_damage_is_rejected_even_with_a_manifest_to_match(run, out, damage):
         (first_half, "cannot be read"),
     ],
 )
+@inline_jobs()
 def test_a_strange_manifest_is_rejected(out, edit, fault):
     (out / MANIFEST).write_text(edit((out / MANIFEST).read_text()))
     found = check(out)
@@ -254,6 +274,7 @@ def test_a_strange_manifest_is_rejected(out, edit, fault):
     assert fault in found.fault
 
 
+@inline_jobs()
 def test_a_link_or_a_missing_file_is_rejected(out, tmp_path):
     (out / WORDS).rename(tmp_path / "elsewhere")
     assert check(out).fault == f"{WORDS} is missing"
@@ -271,6 +292,7 @@ def test_a_link_or_a_missing_file_is_rejected(out, tmp_path):
         ("\rc trivial UNSAT\ns VERIFIED", 1, False),
     ],
 )
+@inline_jobs()
 def test_only_drat_trims_plain_verdict_counts(out, tmp_path, monkeypatch, says, code, sound):
     stand_in = tmp_path / "drat-trim"
     stand_in.write_text(f"#!{sys.executable}\nprint({says!r})\nraise SystemExit({code})\n")

@@ -1,17 +1,21 @@
 import json
+import shutil
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis.strategies import data, sampled_from
 from pysat.solvers import Solver
 
+from tests.inline import inline_jobs
 from tests.judges import forge, sign
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of
-from xwsat import Result, Settings, ThemeWord, check, parse_grid, prove
+from xwsat import InputError, Result, Settings, ThemeWord, check, encode_problem, parse_grid, prove
 from xwsat.oracle.backtracker import fills
 from xwsat.oracle.objectives import merit, value
 from xwsat.puzzle.objective import MEASURES, Objective
@@ -23,31 +27,39 @@ FILES = {"grid.txt": "...\n.#.\n...\n", "words.txt": WORDS, "theme.txt": "COW\nT
 PROVE = ("prove", "grid.txt", "words.txt", "-o", "out", "--jobs", 1)
 
 
-@pytest.mark.parametrize("by", MEASURES)
-@settings(max_examples=30)
-@given(rich_problems(), sampled_from(list(DERIVATIONS)), data())
-def test_the_cnf_is_satisfiable_just_when_a_better_fill_exists(by, problem, derivation, data):
-    assume(every := list(fills(problem)))
-    if by == "theme" and not problem.requirements.theme:
-        words = [word for word, _ in problem.words.items()][:4]
-        assume(words)
-        theme = tuple(ThemeWord(word, weight=1 + index % 2) for index, word in enumerate(words))
-        problem = replace(problem, requirements=replace(problem.requirements, theme=theme))
-        assume(every := list(fills(problem)))
-    aim = Objective(by, data.draw(sampled_from(every)) if by == "near" else None)
-    best = max(every, key=lambda filled: merit(problem, aim, filled))
-    for filled in (best, data.draw(sampled_from(every))):
-        with Solver(name="glucose4") as solver:
-            for chunk in derive(Claim(problem, derivation, (aim, filled)))[1].cnf.stream():
-                solver.append_formula(list(map(list, chunk)))
-            if merit(problem, aim, filled) < merit(problem, aim, best):
-                assert solver.solve()
-            elif derivation != NUMBERS["lattice"]:  # which is a relaxation
-                assert not solver.solve()
+def with_a_theme(problem):
+    if problem.requirements.theme:
+        return problem
+    words = [word for word, _ in problem.words.items()][:4]
+    theme = tuple(ThemeWord(word, weight=1 + index % 2) for index, word in enumerate(words))
+    return replace(problem, requirements=replace(problem.requirements, theme=theme))
+
+
+@settings(max_examples=35)
+@given(rich_problems(), data())
+def test_the_cnf_is_satisfiable_just_when_a_better_fill_exists(plain, data):
+    assume(0 < len(found := list(islice(fills(plain), 200))) < 200)
+    for by in MEASURES:
+        problem = with_a_theme(plain) if by == "theme" else plain
+        every = found if problem is plain else list(fills(problem))
+        if not every or (by == "theme" and not problem.requirements.theme):
+            continue
+        derivation = data.draw(sampled_from(list(DERIVATIONS)))
+        aim = Objective(by, data.draw(sampled_from(every)) if by == "near" else None)
+        best = max(every, key=partial(merit, problem, aim))
+        for filled in (best, data.draw(sampled_from(every))):
+            with Solver(name="glucose4") as solver:
+                for chunk in derive(Claim(problem, derivation, (aim, filled)))[1].cnf.stream():
+                    solver.append_formula(list(map(list, chunk)))
+                if merit(problem, aim, filled) < merit(problem, aim, best):
+                    assert solver.solve()
+                elif derivation != NUMBERS["lattice"]:  # which is a relaxation
+                    assert not solver.solve()
 
 
 @settings(max_examples=15)
 @given(rich_problems(), sampled_from(["score", "min", "scrabble"]))
+@inline_jobs()
 def test_the_proof_search_alone_climbs_to_the_optimum_and_certifies_it(problem, by):
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys.modules[prove.__module__], "best_fill", lambda *_, **__: Result(status="unknown"))
@@ -69,9 +81,10 @@ def test_the_proof_search_alone_climbs_to_the_optimum_and_certifies_it(problem, 
         ("--best-by min", "lowest score 55"),
         ("--best-by scrabble", "Scrabble points 17"),
         ("--best-by theme --theme theme.txt", "theme weight 4"),
-        ("--near near.txt --keep-letters Ñ", "cells changed 1"),
+        ("--near near.txt --keep-letters Ñ --allow-dupes", "cells changed 1"),
     ],
 )
+@inline_jobs()
 def test_check_says_which_optimum_was_proved(run, options, figure):
     proved = run(*PROVE, *options.split(), files=FILES | {"near.txt": "CAT\nÑ#A\nWED\n"})
     checked = run("check", "out")
@@ -84,10 +97,16 @@ def test_check_says_which_optimum_was_proved(run, options, figure):
     assert run("prove", "4x4", "words.txt", "-o", "out").exit_code == 20  # it may be replaced
 
 
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    scores = {word: int(score) for word, score in (line.split(";") for line in WORDS.split()[:-1])}
+    problem = problem_of(".../.#./...", scores, theme=FILES["theme.txt"].split())
+    return prove(problem, tmp_path_factory.mktemp("honest"), Settings(jobs=1), by="theme")
+
+
 @pytest.fixture
-def out(run, tmp_path):
-    assert run(*PROVE, "--best-by", "theme", "--theme", "theme.txt", files=FILES).exit_code == 0
-    return tmp_path / "out"
+def out(tmp_path, honest):
+    return shutil.copytree(honest.certificate, tmp_path / "out")
 
 
 @pytest.mark.parametrize(
@@ -103,6 +122,7 @@ def out(run, tmp_path):
         ({"derivation": "plugin.py"}, "derivation 'plugin.py'"),
     ],
 )
+@inline_jobs()
 def test_another_claim_in_the_manifest_is_rejected(out, changes, fault):
     sign(out, **changes)
     found = check(out)
@@ -116,6 +136,7 @@ def test_an_optimum_does_not_pass_for_no_fill_at_all(out):
     assert "is not the CNF" in check(out).fault
 
 
+@inline_jobs()
 def test_a_worse_fill_or_a_false_one_is_rejected(out):
     problem, proof = check(out).problem, (out / PROOF).read_text()
     forge(out, Claim(problem, NUMBERS["lattice"], (Objective("theme"), parse_grid("CAT\nO#A\nWED"))), proof)
@@ -128,6 +149,7 @@ def test_a_worse_fill_or_a_false_one_is_rejected(out):
 @pytest.mark.parametrize(
     ("near", "fault"), [("....\n" * 4, "not of one size"), ("CAT\nO#A\nWOW\n", "claims 0")]
 )
+@inline_jobs()
 def test_another_grid_to_stay_near_is_rejected(run, tmp_path, near, fault):
     assert run(*PROVE, "--near", "near.txt", files=FILES | {"near.txt": "CAT\nO#A\nWED\n"}).exit_code == 0
     (tmp_path / "out" / NEAR).write_text(near)
@@ -146,3 +168,11 @@ def test_a_grid_with_no_fill_has_no_best_one(tmp_path):
     proof = prove(problem_of("../..", "AB BC"), tmp_path, Settings(jobs=1), by="scrabble")
     found = check(tmp_path)
     assert (proof.result.status, found.sound, found.fill) == ("unfillable", True, None)
+
+
+@pytest.mark.parametrize("task", [prove, encode_problem])
+def test_a_grid_to_stay_near_is_checked_and_counts_instead_of_a_measure(task, tmp_path):
+    problem, near = problem_of("../..", "AB CD AC BD"), parse_grid("AB\nCD")
+    with pytest.raises(InputError, match="near takes a Grid"):
+        task(problem, tmp_path / "f.wcnf", near="AB/CD")
+    assert task(problem, tmp_path / "f.wcnf", by="score", near=near)

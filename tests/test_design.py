@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.inline import inline_jobs
 from tests.patterns import legal_patterns, messages, shapes
 from tests.strategies import problem_of, rows_of
 from xwsat import Grid, Problem, Requirements, Settings, WordList, parse_grid
@@ -92,7 +93,8 @@ def test_the_verdict_and_the_fewest_blocks_are_the_oracles(backend, examples):
             assert (densest.objective, densest.bound, densest.optimal) == (fewest, fewest, True)
             assert blocks(densest.fill.grid) == fewest
 
-    agree()
+    with inline_jobs():
+        agree()
 
 
 def stalling(monkeypatch, stalls):

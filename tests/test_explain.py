@@ -5,6 +5,7 @@ from itertools import pairwise, product
 import pytest
 from hypothesis import given
 
+from tests.inline import inline_jobs
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
 from xwsat import Grid, Problem, Requirements, Settings, verify
@@ -56,6 +57,7 @@ NARROWING = ("min_score", "banned", "allow_repeats", "max_below", "max_shared", 
 
 
 @given(problems() | rich_problems(("plain", "square", "barred", "void"), NARROWING))
+@inline_jobs()
 def test_every_conflict_is_minimal_by_the_oracle(problem):
     found = explain(problem, ONE_CORE)
     assert found.complete
@@ -73,7 +75,8 @@ def test_every_conflict_is_minimal_by_the_oracle(problem):
             assert fillable(only_these(problem, parts[0] - {entry}, cells, origins))
 
 
-@given(rich_problems())
+@given(rich_problems() | rich_problems(always=("no_dupes",)) | rich_problems(always=("message",)))
+@inline_jobs()
 def test_under_every_rule_the_verdict_is_right_and_each_repair_works(problem):
     found = explain(problem, ONE_CORE)
     assert (found.status == "filled") == fillable(problem)
@@ -143,6 +146,7 @@ THEME = (ThemeWord("OWL"), ThemeWord("HORSE"))
         ),
     ],
 )
+@inline_jobs()
 def test_each_rule_can_be_blamed_and_loosened(grid, words, rules, blamed, repair):
     found = explain(problem_of(grid, words, **rules), ONE_CORE)
     assert blamed in found.conflict.reason
@@ -164,6 +168,7 @@ def test_each_rule_can_be_blamed_and_loosened(grid, words, rules, blamed, repair
         ),
     ],
 )
+@inline_jobs()
 def test_reasons_are_in_a_constructors_words(grid, words, reason):
     problem = problem_of(grid, words)
     assert explain(problem, ONE_CORE).conflict.reason == reason

@@ -1,34 +1,39 @@
 """No proof of a satisfiable CNF may pass, whichever engine checks it and wherever it is cut."""
 
 import sys
-from itertools import product
+from itertools import product, tee
 from random import Random
 
 import dratify
 import pytest
 from pysat.solvers import Solver
 
-from tests.judges import JUDGES, forge, judging
+from tests.judges import JUDGES, forge
 from tests.strategies import problem_of
 from xwsat import Settings, check
 from xwsat.encode.cnf import Cnf
-from xwsat.tasks.prove import parts
+from xwsat.tasks.prove import checkers, parts
 from xwsat.tasks.prove.derivations import Claim
 from xwsat.tasks.prove.steps import Kind, read_steps
 
 # drat-trim takes a twentieth of a second to start, and so gets fewer.
 TRIALS = {"dratify in Rust": 2000, "dratify in Python": 2000, "drat-trim": 100}
 WHOLE = 10**6
+ENGINES = [engine for engine in TRIALS if engine.split()[0] in JUDGES]
 
 
-@pytest.fixture(params=[engine for engine in TRIALS if engine.split()[0] in JUDGES])
-def engine(request, monkeypatch):
+@pytest.fixture
+def choose(monkeypatch):
+    """Makes an engine the one in use, and gives its checker's name."""
     monkeypatch.setitem(sys.modules, "dratify_native", None)  # or dratify looks for it at each call
     rust = dratify.native_implementation()
     assert rust is not None
-    if request.param.endswith("Python"):
-        dratify.register_native(None)
-    yield request.param
+
+    def checker(engine):
+        dratify.register_native(None if engine.endswith("Python") else rust)
+        return engine.split()[0]
+
+    yield checker
     dratify.register_native(rust)
 
 
@@ -84,21 +89,28 @@ def forgery(random, clauses, missing, honest, variables):
     return steps
 
 
-def test_no_random_or_mutated_proof_of_a_satisfiable_cnf_passes(engine, tmp_path):
-    random, proof, judge = Random(engine), tmp_path / "proof.drat", engine.split()[0]
-    for _ in range(TRIALS[engine] // 20):
-        variables = random.randint(3, 14)
+def test_no_random_or_mutated_proof_of_a_satisfiable_cnf_passes(choose, tmp_path):
+    random, proof = Random(0), tmp_path / "proof.drat"
+
+    def accepted_by(engines, stored, steps, size):
+        proof.write_text("\n".join([*steps, "0\n"]))
+        cuts = tee(parts.cut(proof, variables, size, tmp_path), len(engines))
+        return [
+            engine
+            for engine, pieces in zip(engines, cuts, strict=True)
+            if all(checkers.objection(choose(engine), stored, part) is None for part in pieces)
+        ]
+
+    for done in range(0, max(TRIALS.values()), 20):
+        engines, variables = [each for each in ENGINES if done < TRIALS[each]], random.randint(3, 14)
         clauses, missing, honest = near_miss(random, variables)
-        proof.write_text("\n".join([*honest, "0\n"]))
-        with judging(judge, cnf_of([*clauses, missing], variables)) as accepts:
-            assert accepts(proof, random.choice([2, WHOLE]))
-        with judging(judge, cnf_of(clauses, variables)) as accepts:
-            for _ in range(20):
-                proof.write_text("\n".join([*forgery(random, clauses, missing, honest, variables), "0\n"]))
-                assert not accepts(proof, random.choice([1, 2, 5, WHOLE, WHOLE])), (
-                    clauses,
-                    proof.read_text(),
-                )
+        checkers.store(cnf_of([*clauses, missing], variables), unsatisfiable := tmp_path / f"no{done}.npz")
+        assert accepted_by(engines, unsatisfiable, honest, random.choice([2, WHOLE])) == engines
+        checkers.store(cnf_of(clauses, variables), satisfiable := tmp_path / f"yes{done}.npz")
+        for _ in range(20):
+            steps = forgery(random, clauses, missing, honest, variables)
+            size = random.choice([1, 2, 5, WHOLE, WHOLE])
+            assert not accepted_by(engines, satisfiable, steps, size), (clauses, steps)
 
 
 def test_what_passes_for_a_definition_rules_out_no_assignment(tmp_path):
@@ -114,10 +126,11 @@ def test_what_passes_for_a_definition_rules_out_no_assignment(tmp_path):
 
 
 @pytest.mark.parametrize("least", [1, parts.LEAST_LEMMAS], ids=["in parts", "whole"])
-def test_a_deleted_reason_does_not_let_the_opposite_unit_in(engine, least, tmp_path, monkeypatch):
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_deleted_reason_does_not_let_the_opposite_unit_in(engine, choose, least, tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "LEAST_LEMMAS", least)
     proof = "34 0\n35 -34 0\nd 35 -34 0\n-35 0\n0\n"
     assert forge(tmp_path, Claim(problem_of("../..", "AB AC BD CD")), proof).variables == 33
-    found = check(tmp_path, checker=engine.split()[0], settings=Settings(jobs=1))
+    found = check(tmp_path, checker=choose(engine), settings=Settings(jobs=1))
     assert found.sound is False
     assert "does not accept" in found.fault
