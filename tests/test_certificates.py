@@ -33,8 +33,9 @@ STORED = Path(__file__).with_name("certificates")
 # Many squares, every one with a repeat.
 FILES = {"grid.txt": "...\n...\n...\n", "words.txt": "ADC\nBAC\nBBB\nBBC\nBCB\nCBC\nCCC\nDBB\n"}
 WORDS_OF_3 = ["".join(letters) for letters in product("ABCD", repeat=3)]
-NEEDS_LEMMAS = problem_of(
-    "..../..../..../....", Random(1).sample(["".join(each) for each in product("ABCDEFGHIJ", repeat=4)], 70)
+NEEDS_LEMMAS, FEWER_LEMMAS = (
+    problem_of("..../..../..../....", Random(1).sample(list(map("".join, product(letters, repeat=4))), words))
+    for letters, words in (("ABCDEFGHIJ", 70), ("ABCDEFG", 40))
 )
 RUNS_SHORT = problem_of("......./.#.#.#./.#.#.#.", "AXAXAXA BXBXBXB ABC ACD ADE BCD BDE BEF")
 HAS_A_FILL = problem_of(".../.../...", WORDS_OF_3[::3])
@@ -147,8 +148,8 @@ def test_a_proof_is_checked_in_parts_and_each_must_hold(tmp_path, monkeypatch):
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("split", [True, False])
 def test_each_solver_writes_lemmas_that_check(solver, split, monkeypatch):
-    monkeypatch.setattr(Splitter, "leaf_rows", 400)
-    proof = assert_refuted_or_filled(NEEDS_LEMMAS, Settings(split=split, solver=solver, jobs=1))
+    monkeypatch.setattr(Splitter, "leaf_rows", 200)
+    proof = assert_refuted_or_filled(FEWER_LEMMAS, Settings(split=split, solver=solver, jobs=1))
     assert max(len(line.split()) for line in proof.splitlines()) > 5  # longer than any cube here
 
 

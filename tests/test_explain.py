@@ -1,6 +1,8 @@
 import json
+import sys
 from dataclasses import replace
 from itertools import pairwise, product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -59,7 +61,8 @@ NARROWING = ("min_score", "banned", "allow_repeats", "max_below", "max_shared", 
 @given(problems() | rich_problems(("plain", "square", "barred", "void"), NARROWING))
 @inline_jobs()
 def test_every_conflict_is_minimal_by_the_oracle(problem):
-    found = explain(problem, ONE_CORE)
+    with patch.object(sys.modules[explain.__module__], "repairs", return_value=()):  # the next test has those
+        found = explain(problem, ONE_CORE)
     assert found.complete
     assert (found.status == "filled") == fillable(problem)
     if conflict := found.conflict:

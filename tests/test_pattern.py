@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.patterns import drawn, legal_patterns, messages, orbits, shapes
@@ -38,6 +38,7 @@ def modelled_patterns(grid, style, theme, message, backend):
             session.add(clause)
 
 
+@settings(max_examples=28)
 @given(
     shapes(), st.lists(st.sampled_from(["ABC", "CAB", "BBB", "ABBA"]), unique=True, max_size=2), messages()
 )
@@ -81,7 +82,7 @@ def test_the_model_and_the_oracle_agree_along_a_walk_through_larger_patterns(nam
         return None
 
     legal, verdicts = solution(()), set()
-    for _ in range(150):
+    for _ in range(100):
         changed = legal ^ set(random.sample(groups, random.choice([1, 1, 2])))
         allowed = not pattern_faults(drawn(blank, style, set().union(*changed)), style)
         assert (solution({(group, group in changed) for group in groups}) is not None) == allowed

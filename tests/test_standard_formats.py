@@ -3,8 +3,9 @@
 import json
 import subprocess
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
+from random import Random
 
 import pytest
 from defusedxml import ElementTree
@@ -13,10 +14,8 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 from tests.rule_strategies import rich_problems
-from xwsat import files
 from xwsat.errors import InputError, SolverError
 from xwsat.formats.grid_text import grid_rows, parse_grid
-from xwsat.formats.problem import read_problem
 from xwsat.oracle.backtracker import fills
 from xwsat.oracle.objectives import merit
 from xwsat.puzzle.objective import Objective
@@ -100,14 +99,16 @@ def test_the_shown_variables_count_the_fills(tmp_path_factory, encoding, problem
 
 
 def test_the_cubes_partition_the_fills(tmp_path):
-    stored = read_problem(files.shipped("instances") / "dense/4x4.toml")
-    size = encode_problem(stored.problem, tmp_path / "f.icnf", cubes=30)
+    words = Random(0).sample(list(map("".join, product("ABCDEF", repeat=3))), 45)
+    problem = Problem(parse_grid("...\n" * 3), WordList.of(words))
+    size = encode_problem(problem, tmp_path / "f.icnf", cubes=30)
     lines = [line.split() for line in (tmp_path / "f.icnf").read_text().splitlines()]
     cubes = [[int(each) for each in line[1:-1]] for line in lines if line[0] == "a"]
-    assert 30 <= len(cubes) == size["cubes"] < 30 + 26
-    encode_problem(stored.problem, tmp_path / "f.cnf")
+    assert 30 <= len(cubes) == size["cubes"] < 30 + 6
+    encode_problem(problem, tmp_path / "f.cnf")
     models = [set(each) for each in projected(tmp_path / "f.cnf")]
-    assert [sum(set(cube) <= model for cube in cubes) for model in models] == [1] * stored.answer.count
+    assert len(models) == len(list(fills(problem))) > 10
+    assert {sum(set(cube) <= model for cube in cubes) for model in models} == {1}
     with Solver(bootstrap_with=[[-each for each in cube] for cube in cubes]) as uncovered:
         uncovered.append_formula(CNF(from_file=str(tmp_path / "f.cnf")).clauses)
         assert not uncovered.solve()

@@ -57,6 +57,7 @@ def test_xwsats_entrants_run_as_commands_and_every_report_is_written(run):
     assert "mine+glucose4" in run("compare", "r.jsonl").stdout
 
 
+@pytest.mark.usefixtures("no_warm_up")
 def test_a_problem_file_keeps_its_rules_and_its_known_count_is_checked(run):
     problem = 'version = 1\ngrid = ["..", "##", ".."]\nwords = ["at", "ox"]\n'
     problem += "[rules]\nallow_repeats = true\n[answer]\ncount = 2\n"
@@ -221,6 +222,7 @@ def test_no_process_outlives_compare(tmp_path, ending):
     until(lambda: not psutil.pid_exists(int(mark.read_text())))
 
 
+@pytest.mark.usefixtures("no_warm_up")
 def test_runs_go_to_a_cluster(run):
     from distributed import LocalCluster
 

@@ -25,6 +25,7 @@ def runs(result):
     return {run["entrant"]: run for run in json.loads(result.stdout)["runs"]}
 
 
+@pytest.mark.usefixtures("no_warm_up")
 def test_each_entrant_gets_the_oracles_value_and_a_false_optimum_is_caught(run):
     outputs = ("-o", "r.html", "-o", "r.pdf", "-o", "r.tex")
     options = ("--best-by", "score", "--clock", "cpu", "--backend", "auto", *shell(f"{WORSE}; exit 30"))
@@ -54,6 +55,7 @@ def test_a_value_that_the_fill_does_not_have_is_wrong(run):
     assert result.exit_code == 1 and "claims a value of 230 for a fill of 220" in result.stderr
 
 
+@pytest.mark.usefixtures("no_warm_up")
 def test_a_suite_has_a_theme_an_optimum_and_a_baseline(run):
     suite = """
         version = 2
