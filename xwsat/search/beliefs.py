@@ -18,6 +18,7 @@ from xwsat.search import tuning
 from xwsat.search.graph import Graph, fitting
 from xwsat.search.kernels import loader
 from xwsat.search.kernels.memory import BAND_SHIFT, BANDS, DAMPING, GROUP, TINY, List, Lists, addresses
+from xwsat.search.strategy import Meter
 from xwsat.search.tuning import Ranking
 
 
@@ -25,7 +26,7 @@ class Beliefs:
     def __init__(self, graph: Graph, domains: Domains, random: "np.random.Generator", compiled: bool) -> None:
         """If `compiled`, the kernels are used once they are ready."""
         self.graph, self._random, tables, sizes = graph, random, graph.tables, graph.model.sizes
-        self.effort = 0.0
+        self.meter = Meter()
         self.complete = False  # the last ranking cut no list
         self._compiled = compiled and all(table.rows.dtype == np.uint8 for table in tables)
         self._kernels = loader.ready() if self._compiled else None
@@ -169,7 +170,7 @@ class Beliefs:
         count = self._counts[-1] = len(live)
         self._live[-1][:count] = live
         np.multiply(priors, self._jitters[noise][start : start + count], out=self._priors[-1][:count])
-        self.effort += tuning.TABLE_OPENING_EFFORT
+        self.meter.effort += tuning.TABLE_OPENING_EFFORT
 
     def _update(self, index: int, cap: int, *, staged: bool = False) -> int:
         """One table weighs its rows, keeps about the best `cap`, and sends its messages.
@@ -178,7 +179,7 @@ class Beliefs:
         """
         source = len(self._counts) - 1 if staged else index
         read = (self._counts.item(source) + tuning.ROWS_A_CALL) * len(self.graph.tables[index].scope)
-        self.effort += read * tuning.RANKED_CELL_EFFORT
+        self.meter.effort += read * tuning.RANKED_CELL_EFFORT
         if self._kernels:
             return self._kernels(0, self._address, ~index, source, cap)
         edges, (damping, floor) = self._edges(index), self._reals
@@ -199,9 +200,7 @@ class Beliefs:
         count = self._counts[index] = np.count_nonzero(kept)
         self._live[index][:count], self._priors[index][:count] = live[kept], priors[kept]
         weights = weights[kept]
-        told = np.array(
-            [np.bincount(values, weights, heard.shape[1]) for values in cells[:, kept]], np.float64
-        )
+        told = np.array([np.bincount(values, weights, heard.shape[1]) for values in cells[:, kept]], float)
         told /= heard + TINY
         fresh = told * (1 / np.maximum(told.max(axis=1, keepdims=True), TINY)) + floor
         self._messages[edges] = damping * self._messages[edges] + (1 - damping) * fresh

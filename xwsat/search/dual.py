@@ -20,6 +20,7 @@ from xwsat.model.constraints import Floats, Ints, Solution
 from xwsat.model.model import Domains, Model
 from xwsat.search import tuning
 from xwsat.search.graph import Graph
+from xwsat.search.strategy import Meter
 
 _EXACT_UP_TO = 1 << 50
 _FINEST = 1024
@@ -42,7 +43,7 @@ class Dual:
     def __init__(self, model: Model, domains: Domains) -> None:
         graph = Graph(model)
         self.tables, self._table_of, self.crossing = graph.tables, graph.of_row, graph.on
-        self.model, self.work = model, [0.0]  # the effort of this and all its copies
+        self.model, self.meter = model, Meter()  # its copies share it
         self._scopes = [np.array(table.scope, np.intp) for table in self.tables]
         self._crossed = [np.array([len(self.crossing[v]) > 1 for v in table.scope]) for table in self.tables]
         size = sum(int(np.abs(term.weights).max(initial=0)) for term in model.objective)
@@ -55,9 +56,8 @@ class Dual:
         for variable in plain:
             self.gains[variable, domains[variable]] = 0
         weights = [np.zeros(len(domains[table.row])) for table in self.tables]
-        for variable, scaled in (
-            (term.variable, term.weights * float(self._unit)) for term in model.objective
-        ):
+        for term in model.objective:
+            variable, scaled = term.variable, term.weights * float(self._unit)
             if variable in self._table_of:
                 weights[self._table_of[variable]] += scaled[domains[variable]]
             else:
@@ -119,14 +119,17 @@ class Dual:
             for index in sorted(self._due, key=lambda index: len(self.rows[index].live)):
                 if not self._update(index, least):
                     return False
-            if self._sum - least > 0.95 * before[0] - 1 and self.size > 0.8 * before[1]:
+            if (
+                self._sum - least > tuning.DUAL_SLACK_KEPT * before[0] - 1
+                and self.size > tuning.DUAL_ROWS_KEPT * before[1]
+            ):
                 break
         return self._sum >= least
 
     def _update(self, index: int, least: float) -> bool:
         self._due.remove(index)
         rows, scope = self.rows[index], self._scopes[index]
-        self.work[0] += (rows.cells.size + tuning.DUAL_CALL_CELLS) * tuning.DUAL_CELL_EFFORT
+        self.meter.effort += (rows.cells.size + tuning.DUAL_CALL_CELLS) * tuning.DUAL_CELL_EFFORT
         before = self.gains[scope]
         taken = before + rows.moved
         cells = rows.cells.astype(np.intp)
@@ -156,10 +159,8 @@ class Dual:
         return True
 
     def _keep(self, index: int, kept: Ints) -> _Rows:
-        rows = self.rows[index]
-        self.rows[index] = _Rows(
-            rows.live[kept], rows.cells.take(kept, axis=1), rows.weights[kept], *rows[3:]
-        )
+        live, cells, weights, *rest = self.rows[index]
+        self.rows[index] = _Rows._make((live[kept], cells.take(kept, axis=1), weights[kept], *rest))
         return self.rows[index]
 
     def _likeliest(self, index: int, tied: Ints) -> int:

@@ -35,9 +35,7 @@ class Graph:
     @cached_property
     def loose(self) -> list[int]:
         """The variables that no table has."""
-        return [
-            each for each in range(len(self.model.sizes)) if each not in self.on and each not in self.of_row
-        ]
+        return sorted(set(range(len(self.model.sizes))) - self.on.keys() - self.of_row.keys())
 
     @cached_property
     def side_constraints(self) -> list[Constraint]:
@@ -64,6 +62,11 @@ class Graph:
             x for x in self.side_constraints if not (isinstance(x, Clause) and any(map(settled, x.literals)))
         ]
 
+    def tables_with(self, variable: int) -> list[int]:
+        return (
+            [self.of_row[variable]] if variable in self.of_row else [i for i, _ in self.on.get(variable, ())]
+        )
+
     def around(self, tables: Iterable[int]) -> set[int]:
         """The other tables that cross these."""
         inside = set(tables)
@@ -72,6 +75,13 @@ class Graph:
     def patch(self, centres: Iterable[int], size: float, distances: Floats) -> list[int]:
         """The `size` tables nearest to the centres. To step onto a table costs its entry in `distances`."""
         return list(islice(self.outwards(centres, distances), int(np.ceil(size))))
+
+    def random_patch(
+        self, random: "np.random.Generator", chances: Floats, size: float, far: Floats
+    ) -> list[int]:
+        """A ragged patch round a table that is drawn by its chance."""
+        centre = int(random.choice(len(chances), p=chances / chances.sum()))
+        return self.patch([centre], size, far * random.uniform(0.5, 1.5, len(far)))
 
     def outwards(self, centres: Iterable[int], distances: Floats, pull: float | None = None) -> Iterator[int]:
         """The centres, and then every table that they reach, the nearest first.

@@ -42,11 +42,7 @@ def _options(distinct: Distinct, domains: Domains) -> dict[int, list[int]]:
     options = {}
     for member, variable in enumerate(distinct.variables):
         if distinct.keys is not None or len(domains[variable]) < len(distinct.variables):
-            keys = distinct.keys_of(member, domains[variable])[:, :1]
-            if (
-                keys.size
-                and keys.min() >= 0
-                and len(own := set(keys[:, 0].tolist())) < len(distinct.variables)
-            ):
-                options[variable] = sorted(own)
+            keys = set(distinct.keys_of(member, domains[variable])[:, :1].ravel().tolist())
+            if keys and min(keys) >= 0 and len(keys) < len(distinct.variables):
+                options[variable] = sorted(keys)
     return options

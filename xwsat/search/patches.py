@@ -13,19 +13,16 @@ from xwsat.model.model import Domains
 from xwsat.search import tuning
 from xwsat.search.beliefs import Beliefs
 from xwsat.search.piece import Piece, released
-from xwsat.search.strategy import Searcher, Spent, add_stats
+from xwsat.search.strategy import Searcher, Spent
 from xwsat.search.tuning import Ranking
 from xwsat.solvers import open_session, supports_guards
-from xwsat.solvers.session import Stats
 
 
 class Brief(NamedTuple):
     """How patches are to be solved."""
 
     ranking: Ranking
-    sharpness: float = (
-        tuning.PLAIN_SHARPNESS
-    )  # the power that the priors are raised to, before any trouble softens them
+    sharpness: float = tuning.PLAIN_SHARPNESS  # the power of the priors, before any trouble softens them
     terms: Sequence[Term] = ()  # a sum to raise
     conflicts: int = tuning.PATCH_CONFLICTS
     extra: Sequence[Constraint] = ()  # to keep, besides the model's
@@ -39,18 +36,14 @@ class Attempt(NamedTuple):
 
 class Patcher:
     def __init__(self, searcher: Searcher) -> None:
-        self._graph, self._random, self._recipe = (
-            searcher.graph,
-            searcher.random,
-            searcher.settings.patch_recipe,
-        )
+        self._graph, self._random = searcher.graph, searcher.random
         self._rows = np.array([table.row for table in self._graph.tables])
         self._beliefs = Beliefs(self._graph, searcher.domains, self._random, compiled=not searcher.job.small)
         self._searcher, self._domains = searcher, searcher.domains
         self._side = self._graph.binding(searcher.domains)
         self.nothing = np.full(len(searcher.model.sizes), -1, np.intp)
         self.trouble = np.zeros(len(self._rows))  # how often each table has been blamed
-        self._effort, self._stats = 0.0, Stats()
+        self.meter = self._beliefs.meter
 
     def _follow(self, domains: Domains) -> None:
         if domains is not self._domains:
@@ -60,12 +53,6 @@ class Patcher:
     @property
     def wiped_out(self) -> bool:
         return not all(map(len, self._beliefs.domains))
-
-    def spent(self) -> Spent:
-        """Since this was last asked."""
-        spent = Spent(self._effort + self._beliefs.effort, self._stats)
-        self._effort, self._beliefs.effort, self._stats = 0.0, 0.0, {}
-        return spent
 
     def attempt(
         self, solution: Solution, free: Sequence[int], keep: int, brief: Brief, *, anchored: bool = False
@@ -77,7 +64,7 @@ class Patcher:
         if anchored:
             self._follow(self._searcher.domains)
         graph, beliefs, held = self._graph, self._beliefs, released(self._graph, solution, free)
-        self._effort += tuning.PATCH_TABLE_EFFORT * len(free) + tuning.SIDE_EFFORT * len(self._side)
+        self.meter.effort += tuning.PATCH_TABLE_EFFORT * len(free) + tuning.SIDE_EFFORT * len(self._side)
         softening = tuning.SOFTEN ** np.minimum(self.trouble // tuning.SOFTEN_AFTER, tuning.MOST_SOFTENINGS)
         sharpness = brief.sharpness * (np.ones(len(softening)) if anchored else softening)
         if (empty := beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking)) is not None:
@@ -89,23 +76,17 @@ class Patcher:
                 domains[row] = np.sort(np.append(domains[row], solution[row]))
         piece = Piece(graph, domains, held, free, [*self._side, *brief.extra])
         terms = piece.model.objective = piece.terms(brief.terms)
-        guarded = (
-            [graph.tables[index].origin for index in free]
-            if not anchored and supports_guards(self._recipe)
-            else []
-        )
-        seed = int(self._random.integers(1, 2**31))
-        session = open_session(
-            piece.model, piece.domains, self._recipe, seed=seed, guarded=dict.fromkeys(guarded)
-        )
+        recipe, seed = self._searcher.settings.patch_recipe, int(self._random.integers(1, 2**31))
+        blamable = free if not anchored and supports_guards(recipe) else ()
+        guarded = dict.fromkeys(graph.tables[index].origin for index in blamable)
+        session = open_session(piece.model, piece.domains, recipe, seed=seed, guarded=guarded)
         verdict, found = None, None
         if not anchored and (verdict := session.solve(tuning.PATCH_CONFLICTS)):
             found = session.solution
         if (start := piece.lower(solution) if anchored else found) is not None and terms:
             least = total(terms, start) + (not anchored)
             found = [found, *session.maximise(brief.conflicts, least, start)][-1]
-        self._effort += session.effort
-        add_stats(self._stats, session.stats | {"shortlists": 1})
+        self.meter.add(session.effort, session.stats | {"shortlists": 1})
         if found is not None:
             return Attempt(piece.lift(found))
         core = set(session.core if verdict is False else ())
@@ -132,16 +113,10 @@ class Patcher:
             if easy and len(left) <= tuning.EASY_PATCH:
                 patch = left
             else:
-                chances = recent[left] ** 2 + 1e-9
-                centre = left[random.choice(len(left), p=chances / chances.sum())]
                 # A table that was hard to decide counts as further away.
                 far = np.inf if easy else tuning.HELD_DISTANCE + self.trouble / (self.trouble.mean() + 1)
-                distances = random.uniform(0.5, 1.5, count) * np.where(held, far, 1)
-                patch = graph.patch(
-                    [centre],
-                    tuning.EASY_PATCH if easy else least * (size / least) ** random.random(),
-                    distances,
-                )
+                reach = tuning.EASY_PATCH if easy else least * (size / least) ** random.random()
+                patch = graph.random_patch(random, (recent**2 + 1e-9) * ~held, reach, np.where(held, far, 1))
                 patch = [index for index in patch if not (easy and held[index])]
             # The patch's undecided neighbours are solved with it, and not kept.
             border = sorted(index for index in graph.around(patch) if not held[index])
@@ -160,7 +135,7 @@ class Patcher:
             if hopeless:
                 return None
             if (solution[self._rows] < 0).any():
-                yield (spent := self.spent())
+                yield (spent := self.meter.read())
                 if (effort := effort - spent.effort) < 0:
                     return None
         return solution

@@ -51,29 +51,20 @@ class Piece:
             dict.fromkeys([*(v for table in tables for v in table.variables), *graph.loose])
         )
         index = self._index = {variable: place for place, variable in enumerate(self._variables)}
-        values = held[self._variables, None]
-        self.domains = [
-            domains[variable] if value < 0 else values[place]
-            for place, (variable, value) in enumerate(
-                zip(self._variables, values[:, 0].tolist(), strict=True)
-            )
-        ]
+        values = held.tolist()
+        self.domains = [domains[each] if values[each] < 0 else held[each : each + 1] for each in index]
         self.model = Model(
             [whole.sizes[variable] for variable in self._variables],
             [whole.names[variable] for variable in self._variables],
             [Table(index[t.row], tuple(map(index.__getitem__, t.scope)), t.rows, t.origin) for t in tables],
             [place for variable, place in index.items() if variable not in graph.of_row],
-            priors={
-                index[table.row]: whole.priors[table.row] for table in tables if table.row in whole.priors
-            },
+            priors={index[t.row]: whole.priors[t.row] for t in tables if t.row in whole.priors},
         )
         self.model.constraints += self._restated(graph.side_constraints if side is None else side)
 
     def alone(self) -> Model:
         """With its domains as clauses, for a search of its own."""
-        units = (
-            Clause((Literal(place, domain),), Origin("held")) for place, domain in enumerate(self.domains)
-        )
+        units = (Clause((Literal(*each),), Origin("held")) for each in enumerate(self.domains))
         return self.model.with_constraints(units)
 
     def lift(self, solution: Solution) -> Solution:
@@ -85,9 +76,7 @@ class Piece:
         return solution[self._variables]
 
     def terms(self, terms: Iterable[Term]) -> list[Term]:
-        return [
-            Term(self._index[each.variable], each.weights) for each in terms if each.variable in self._index
-        ]
+        return [Term(self._index[t.variable], t.weights) for t in terms if t.variable in self._index]
 
     def _restated(self, constraints: Iterable[Constraint]) -> list[Constraint]:
         """What these constraints of the whole, which are not tables, ask of the piece."""
@@ -124,12 +113,10 @@ class Piece:
 
     def _distinct(self, distinct: Distinct) -> list[Constraint]:
         members, taken = [], set[int]()
-        for member, (variable, value) in enumerate(
-            zip(distinct.variables, self._held[list(distinct.variables)].tolist(), strict=True)
-        ):
+        for member, variable in enumerate(distinct.variables):
             if variable in self._index:
                 members.append((member, self._index[variable]))
-            elif value >= 0:
+            elif (value := self._held.item(variable)) >= 0:
                 taken.update([value] if distinct.keys is None else distinct.keys[member][value].tolist())
         taken.discard(-1)
         own: list[Constraint] = []

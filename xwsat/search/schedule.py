@@ -18,7 +18,6 @@ from xwsat.search.strategy import (
     Found,
     Job,
     Outcome,
-    Share,
     Spent,
     Stage,
     Strategy,
@@ -49,9 +48,7 @@ class Schedule:
         self.stage, self._degraded = stage, loader.broken()
         offers = ((name, each.share(self.job, stage)) for name, each in self._strategies.items() if stage)
         shares = {name: share for name, share in offers if share}
-        self.shares: dict[str, Share] = {
-            name: share for name, share in shares.items() if share.alone
-        } or shares
+        self.shares = {name: share for name, share in shares.items() if share.alone} or shares
         self._spent: defaultdict[tuple[int, str], float] = defaultdict(float)
         self._late = self._spent.copy()  # the same, over the part that the strategy had at the time
         self._gained = self.effort  # at the last improvement
@@ -76,11 +73,10 @@ class Schedule:
             and (worker, name) not in self._retired
             and (name != CUBES or (cubes and self.frontier.available))
         }
-        order = sorted(lateness, key=lateness.__getitem__)
-        name = next(
-            (each for each in order if not self.shares[each].compiled or loader.ready(needed=True)), None
-        )
-        if name is None:
+        for name in sorted(lateness, key=lateness.__getitem__):
+            if not self.shares[name].compiled or loader.ready(needed=True):
+                break
+        else:
             return None
         outcome = self.outcome
         # With company, a cube is shared out only between turns, so a short search takes short ones.
@@ -122,7 +118,7 @@ class Schedule:
                 self._spent[worker, turn.strategy] += event.effort
                 if turn.strategy in self.shares:
                     self._late[worker, turn.strategy] += event.effort / self._part(worker, turn.strategy)
-                add_stats(outcome.stats, event.stats or {})
+                add_stats(outcome.stats, event.stats)
             else:
                 self._retired.add((worker, turn.strategy))
         if self.stage is not Stage.MENDING:

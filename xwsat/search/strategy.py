@@ -27,9 +27,10 @@ from xwsat.search.propagate import arc_consistent, wiped_out
 from xwsat.search.split import fits_splitter
 from xwsat.search.split.cube import Cube
 from xwsat.settings import Settings
-from xwsat.solvers.session import Session, Stats
+from xwsat.solvers.session import Stats
 
 T = TypeVar("T")
+SIZES = {"variables", "clauses"}  # the stats that do not add up
 
 
 class Found(NamedTuple):
@@ -61,7 +62,7 @@ class Conquered(NamedTuple):
 
 class Spent(NamedTuple):
     effort: float
-    stats: Stats | None = None
+    stats: Stats = {}  # noqa: RUF012  (never written to)
 
 
 class Retired(NamedTuple):
@@ -130,10 +131,8 @@ class Job:
     @property
     def proof_part(self) -> float:
         """The larger the model, the less hope there is of proving an optimum."""
-        return max(
-            tuning.LEAST_PROOF_PART,
-            tuning.PROOF_PART * min(1, tuning.PROVABLE_TABLES / max(1, len(self.graph.tables))) ** 2,
-        )
+        hope = min(1, tuning.PROVABLE_TABLES / max(1, len(self.graph.tables))) ** 2
+        return max(tuning.LEAST_PROOF_PART, tuning.PROOF_PART * hope)
 
     @cached_property
     def sparse(self) -> bool:
@@ -252,18 +251,35 @@ def add_stats(total: Stats, stats: Stats) -> None:
     """The size of the largest formula stands; all else adds up."""
     for name, value in stats.items():
         so_far = total.get(name, 0)
-        total[name] = max(so_far, value) if name in ("variables", "clauses") else so_far + value
+        total[name] = max(so_far, value) if name in SIZES else so_far + value
+
+
+class Costly(Protocol):
+    @property
+    def effort(self) -> float: ...
+
+    @property
+    def stats(self) -> Stats: ...
 
 
 class Meter:
-    """Reads off what a session has cost since it was last read."""
+    """What has been spent since it was last read: all that was added, and all that its source has counted."""
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._effort, self._stats = session, 0.0, Stats()
+    def __init__(self, source: Costly | None = None) -> None:
+        self.effort, self._stats = 0.0, Stats()
+        self._source, self._last = source, Spent(0.0)
+
+    def add(self, effort: float, stats: Stats) -> None:
+        self.effort += effort
+        add_stats(self._stats, stats)
 
     def read(self) -> Spent:
-        effort, before = self._effort, self._stats
-        self._effort, self._stats = self._session.effort, self._session.stats
-        growing = self._stats.keys() - {"variables", "clauses"}
-        since = {name: self._stats[name] - before.get(name, 0) for name in growing}
-        return Spent(self._effort - effort, self._stats | since)
+        if self._source:
+            last, now = self._last, Spent(self._source.effort, self._source.stats)
+            since = {name: value - last.stats.get(name, 0) for name, value in now.stats.items()}
+            self.add(
+                now.effort - last.effort, since | {name: now.stats[name] for name in SIZES & since.keys()}
+            )
+            self._last = now
+        spent, self.effort, self._stats = Spent(self.effort, self._stats), 0.0, {}
+        return spent

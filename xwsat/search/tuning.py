@@ -105,10 +105,7 @@ MEND_RIVALS = 20  # earlier solutions that a mended one is kept from, since they
 # Cubes.
 LEAF_ROWS_A_TABLE = 6  # a solver call costs hundreds of nodes, and a cube any larger is seldom worth one
 LEAF_ROWS_UNSEEN = 8000  # more, if the splitter does not see every constraint
-LEAF_CONFLICTS, LEAF_SOLUTIONS = (
-    20_000,
-    500,
-)  # past either a cube is split further, so that a turn stays short
+LEAF_CONFLICTS, LEAF_SOLUTIONS = 20_000, 500  # past either a cube is split further, to keep a turn short
 
 
 class Freshness(NamedTuple):
@@ -131,10 +128,7 @@ DIVE_FAILS = 100  # that end a dive in the smallest patch; they grow with the ro
 DIVE_CUTOFF = 0.01  # of the best value's belief, below which a value is skipped
 DIVE_PATCH, DIVE_PATCH_GROWTH = 12, 1.12
 DIVE_RESTART = 1.5  # with demands, the patch's size, in models, at which they are met another way
-URGENCY, TROUBLED = (
-    30,
-    0.03,
-)  # how much sooner a table is decided, if it has this share of the worst one's failures
+URGENCY, TROUBLED = 30, 0.03  # how much sooner a table is decided, with this share of the worst's failures
 DIVE_SLACK = 1.05  # how much worse a dive may end and still be built on
 
 
@@ -175,6 +169,11 @@ EVEN_CHANCE = 0.2  # of the mean loss, which every table has of being a patch's 
 ASCENT_CONFLICTS = 3000  # for each call of a linear search
 FIRST_PROBE = 0.4  # the effort of a binary search's step, doubled each time round
 ROOT_SWEEPS, CUBE_SWEEPS = 30, 6  # of the dual bound; it gains little after these
+DUAL_SLACK_KEPT, DUAL_ROWS_KEPT = 0.95, 0.8  # a sweep that leaves more than both is the last
+CHEAP_PASS = (
+    1.5,
+    4.0,
+)  # a pass under either multiple of the last one's cost doubles the goal's step
 DUAL_NEAR = 64  # in choosing a variable, a value that costs 1/64 of the slack counts for 1/e of a best one
 SOLVER_ROWS = 2000  # a cube that other constraints than tables keep open goes to the solver at this size
 MAX_STACK_BYTES = 1 << 29  # of open cubes, past which the solver takes over

@@ -3,19 +3,9 @@
 A table that is down to one row also takes that row from the tables that must differ from it.
 """
 
+from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.jit import kernel, lowest, popcount
-from xwsat.search.kernels.memory import (
-    CHANGED,
-    COUNT,
-    FAILED,
-    LIMIT,
-    LOST_A_ROW,
-    QUEUED,
-    SEEN,
-    STEPS,
-    TRAIL,
-    Memory,
-)
+from xwsat.search.kernels.memory import COUNT, LIMIT, QUEUED, SEEN, STEPS, TRAIL, Memory
 
 
 @kernel
@@ -41,7 +31,7 @@ def _enqueue(m: Memory, table: int) -> None:
     if not m.queued[table]:
         m.queue[m.registers[QUEUED]] = table
         m.registers[QUEUED] += 1
-        m.queued[table] = CHANGED
+        m.queued[table] = codes.CHANGED
         m.likely[table] = 1
 
 
@@ -69,13 +59,13 @@ def propagate(m: Memory) -> bool:
         before = m.state[m.tables[table].head + COUNT]
         m.queue[best], m.registers[QUEUED] = m.queue[last], last
         m.registers[STEPS] += 120
-        lost_a_row = m.queued[table] == LOST_A_ROW
+        lost_a_row = m.queued[table] == codes.LOST_A_ROW
         m.queued[table] = 0
         count = _drop_rows(m, table) if before else 0
         if not count:
             for at in range(last):
                 m.queued[m.queue[at]] = 0
-            m.registers[QUEUED], m.registers[FAILED] = 0, table
+            m.registers[QUEUED], m.registers[codes.FAILED] = 0, table
             return False
         if count < before or lost_a_row:
             _drop_values(m, table)
@@ -175,11 +165,8 @@ def _drop_values(m: Memory, table: int) -> None:
             while values:
                 value = lowest(values)
                 values &= values - 1
-                support, word = (
-                    t.supports + (column * m.width + value) * t.words,
-                    m.residues[residues + value],
-                )
-                at = 0
+                support = t.supports + (column * m.width + value) * t.words
+                at, word = 0, m.residues[residues + value]
                 while at < limit and not state[bitset + word] & m.supports[support + word]:
                     word = m.order[t.order + at]
                     at += 1
@@ -208,7 +195,7 @@ def _drop_repeats(m: Memory, table: int) -> None:
             _store(m, head + offset, m.state[head + offset] ^ bit)
             _store(m, head + COUNT, m.state[head + COUNT] - 1)
             _enqueue(m, other)
-            m.queued[other] = LOST_A_ROW
+            m.queued[other] = codes.LOST_A_ROW
 
 
 @kernel

@@ -45,9 +45,8 @@ def _structure(cls: type) -> Any:
             members.append(types.int64)
         else:
             element = hint.__metadata__[0]
-            members.append(
-                types.CPointer(getattr(types, element) if isinstance(element, str) else _structure(element))
-            )
+            target = getattr(types, element) if isinstance(element, str) else _structure(element)
+            members.append(types.CPointer(target))
     return types.BaseTuple.from_types(members, cls)
 
 

@@ -12,14 +12,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 OPTIONS = {"error_model": "numpy", "fastmath": True}
 
 
-def kernel(function: F) -> F:
-    return cast(F, njit(cache=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function))
+def kernel(function: F, **options: bool) -> F:
+    return cast(F, njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS | options)(function))
 
 
 def exact_kernel(function: F) -> F:
     """One whose floating-point sums are neither reordered nor fused."""
-    options = OPTIONS | {"fastmath": False}
-    return cast(F, njit(cache=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function))
+    return kernel(function, fastmath=False)
 
 
 def _popcount(_: Any, word: Any) -> Any:

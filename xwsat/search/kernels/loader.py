@@ -10,7 +10,6 @@ import hashlib
 import mmap
 import os
 import select
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -142,7 +141,7 @@ def _compile_once() -> None:
     """The compiler's process. It also writes the code to stdout, for a machine with nowhere to keep it."""
     os.nice(_NICENESS)
     with _alone():
-        code = (stored := _stored()) or _compile(_drafts())
+        code = (stored := _stored()) or _compile()
         sealed = hashlib.sha256(code).digest() + code
         for path in () if stored else _paths():
             with suppress(OSError, InputError):
@@ -166,24 +165,9 @@ def _alone(flags: int = 0) -> Iterator[bool]:
         os.close(folder)
 
 
-def _drafts() -> Path:
-    """A folder that numba can write to, without which it refuses to compile."""
-    if cached := files.cache_folder():
-        with suppress(OSError):
-            (folder := cached / _machine()[1]).mkdir(parents=True, exist_ok=True)
-            if os.access(folder, os.W_OK):
-                return folder
-    import tempfile
-
-    return Path(tempfile.mkdtemp())
-
-
-def _compile(drafts: Path) -> bytes:
-    """Each kernel is kept in `drafts` as it is done, so that a series of short runs gets there too."""
+def _compile() -> bytes:
     import llvmlite.binding as llvm
-    import numba
 
-    numba.config.CACHE_DIR = str(drafts)
     from xwsat.search.kernels.entry import compile_kernels
 
     assembly, name = compile_kernels()
@@ -197,6 +181,4 @@ def _compile(drafts: Path) -> bytes:
     options.loop_vectorization = options.loop_unrolling = False  # the loops are too short to gain
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
-    code = bytes(machine.emit_object(module))
-    shutil.rmtree(drafts, ignore_errors=True)
-    return code
+    return bytes(machine.emit_object(module))

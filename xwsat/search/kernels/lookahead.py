@@ -7,38 +7,11 @@ a subtree grows more slowly than its product.
 
 import math
 
+from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.consistency import count_values, propagate, restrict, undo
 from xwsat.search.kernels.counting import tally
 from xwsat.search.kernels.jit import kernel, lowest
-from xwsat.search.kernels.memory import (
-    COUNT,
-    COUNTING,
-    CUTOFF,
-    DEPTH,
-    DIVING,
-    DONE,
-    EXAMINE,
-    EXHAUSTED,
-    FAILED,
-    FAILS,
-    FRAME,
-    LEAVE,
-    MARK,
-    MAX_FAILS,
-    MAX_STEPS,
-    MODE,
-    NODES,
-    PAUSED,
-    REST,
-    ROOT_SHARE,
-    SMALL,
-    SMALL_ROWS,
-    STEPS,
-    TRAIL,
-    VALUE,
-    VARIABLE,
-    Memory,
-)
+from xwsat.search.kernels.memory import COUNT, DEPTH, FRAME, REST, STEPS, TRAIL, VALUE, Memory
 from xwsat.search.kernels.messages import believe, refresh
 
 # These two stand here, and not in `tuning.py`, because they are compiled in.
@@ -99,7 +72,7 @@ def choose(m: Memory) -> int:
     would be best if their tables overlapped as they last did.
     """
     held, estimates, candidates = 0, m.scratch_reals, m.width
-    best, least, diving = -1, 0.0, m.registers[MODE] == DIVING
+    best, least, diving = -1, 0.0, m.registers[codes.MODE] == codes.DIVING
     for choice in range(m.choice_count):
         variable = m.choices[choice]
         mask = m.state[variable]
@@ -128,7 +101,9 @@ def choose(m: Memory) -> int:
 def _share(m: Memory) -> float:
     depth = m.registers[DEPTH] - 1
     share: float = (
-        m.shares[depth * m.width + m.frames[depth * FRAME + VALUE]] if depth >= 0 else m.reals[ROOT_SHARE]
+        m.shares[depth * m.width + m.frames[depth * FRAME + VALUE]]
+        if depth >= 0
+        else m.reals[codes.ROOT_SHARE]
     )
     return share
 
@@ -137,18 +112,18 @@ def _share(m: Memory) -> float:
 def push(m: Memory, variable: int) -> None:
     """Opens a decision on the variable. A dive leaves out the values that it hardly believes in."""
     frame, into, rest = m.registers[DEPTH] * FRAME, m.registers[DEPTH] * m.width, m.state[variable]
-    if m.registers[MODE] == DIVING:
+    if m.registers[codes.MODE] == codes.DIVING:
         refresh(m, variable)
         believe(m, variable, into)
         for value in range(m.width):
-            if m.shares[into + value] < m.reals[CUTOFF]:
+            if m.shares[into + value] < m.reals[codes.CUTOFF]:
                 rest &= ~(1 << value)
     else:
         scale = _share(m) / _products(m, variable)
         for value in range(m.width):
             m.shares[into + value] *= scale
-    m.frames[frame + VARIABLE], m.frames[frame + VALUE] = variable, -1
-    m.frames[frame + REST], m.frames[frame + MARK] = rest, m.registers[TRAIL]
+    m.frames[frame + codes.VARIABLE], m.frames[frame + VALUE] = variable, -1
+    m.frames[frame + REST], m.frames[frame + codes.MARK] = rest, m.registers[TRAIL]
     m.registers[DEPTH] += 1
 
 
@@ -156,15 +131,15 @@ def push(m: Memory, variable: int) -> None:
 def decide(m: Memory, value: int) -> bool:
     """Gives the newest decision this value. False if propagation refutes it."""
     frame = (m.registers[DEPTH] - 1) * FRAME
-    undo(m, m.frames[frame + MARK])
+    undo(m, m.frames[frame + codes.MARK])
     m.frames[frame + VALUE] = value
     m.frames[frame + REST] &= ~(1 << value)
-    m.registers[NODES] += 1
-    restrict(m, m.frames[frame + VARIABLE], 1 << value, -1)
+    m.registers[codes.NODES] += 1
+    restrict(m, m.frames[frame + codes.VARIABLE], 1 << value, -1)
     if propagate(m):
         return True
-    m.registers[FAILS] += 1
-    m.failures[m.registers[FAILED]] += 1
+    m.registers[codes.FAILS] += 1
+    m.failures[m.registers[codes.FAILED]] += 1
     return False
 
 
@@ -184,23 +159,26 @@ def advance(m: Memory, action: int) -> int:
     After a pause go on with EXAMINE; after a small cube with LEAVE, or BRANCH to split it further.
     """
     while True:
-        if action == EXAMINE:
-            if spare_rows(m) <= m.registers[SMALL_ROWS]:
-                return SMALL
-            if m.registers[STEPS] >= m.registers[MAX_STEPS] or m.registers[FAILS] >= m.registers[MAX_FAILS]:
-                return PAUSED
-            if m.registers[MODE] == COUNTING and tally(m):
-                m.reals[DONE] += _share(m)
-                action = LEAVE
-        if action != LEAVE:
+        if action == codes.EXAMINE:
+            if spare_rows(m) <= m.registers[codes.SMALL_ROWS]:
+                return codes.SMALL
+            if (
+                m.registers[STEPS] >= m.registers[codes.MAX_STEPS]
+                or m.registers[codes.FAILS] >= m.registers[codes.MAX_FAILS]
+            ):
+                return codes.PAUSED
+            if m.registers[codes.MODE] == codes.COUNTING and tally(m):
+                m.reals[codes.DONE] += _share(m)
+                action = codes.LEAVE
+        if action != codes.LEAVE:
             variable = choose(m)
             if variable < 0:
-                return SMALL
+                return codes.SMALL
             push(m, variable)
         elif not m.registers[DEPTH]:
-            return EXHAUSTED
+            return codes.EXHAUSTED
         depth = m.registers[DEPTH] - 1
-        rest, shares, action = m.frames[depth * FRAME + REST], depth * m.width, LEAVE
+        rest, shares, action = m.frames[depth * FRAME + REST], depth * m.width, codes.LEAVE
         if rest:
             best = lowest(rest)
             while rest:
@@ -208,8 +186,8 @@ def advance(m: Memory, action: int) -> int:
                     best = lowest(rest)
                 rest &= rest - 1
             if decide(m, best):
-                action = EXAMINE
+                action = codes.EXAMINE
                 continue
-            m.reals[DONE] += _share(m)
+            m.reals[codes.DONE] += _share(m)
         else:
             m.registers[DEPTH] = depth

@@ -6,27 +6,16 @@ It reads about SAMPLE rows at most. Each message is raised by FLOOR, because loo
 
 import math
 
+from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.jit import kernel, lowest
-from xwsat.search.kernels.memory import (
-    COUNT,
-    FAR,
-    FLOOR,
-    LIMIT,
-    NOISE,
-    RANDOM,
-    SAMPLE,
-    SEEN,
-    STALE,
-    STEPS,
-    Memory,
-)
+from xwsat.search.kernels.memory import COUNT, LIMIT, SEEN, STEPS, Memory
 
 
 @kernel
 def _random(m: Memory) -> int:
     """24 bits, from Knuth's 64-bit linear congruential generator."""
-    m.registers[RANDOM] = m.registers[RANDOM] * 6364136223846793005 + 1442695040888963407
-    bits: int = m.registers[RANDOM] >> 40 & 0xFFFFFF
+    m.registers[codes.RANDOM] = m.registers[codes.RANDOM] * 6364136223846793005 + 1442695040888963407
+    bits: int = m.registers[codes.RANDOM] >> 40 & 0xFFFFFF
     return bits
 
 
@@ -50,7 +39,7 @@ def send(m: Memory, table: int) -> None:
             m.scratch[columns] = column
             columns += 1
     sample, stride = -1, 1
-    while count > stride * m.registers[SAMPLE] and stride < 32:
+    while count > stride * m.registers[codes.SAMPLE] and stride < 32:
         stride *= 2
     if stride > 1:
         sample = 0
@@ -74,7 +63,7 @@ def send(m: Memory, table: int) -> None:
         for value in range(width):
             m.messages[message + value] = work[sums + each * width + value] / work[each * width + value]
             most = max(most, m.messages[message + value])
-        scale, floor = 1 / most, m.reals[FLOOR]
+        scale, floor = 1 / most, m.reals[codes.FLOOR]
         for value in range(width):
             m.messages[message + value] = m.messages[message + value] * scale + floor
 
@@ -85,7 +74,9 @@ def refresh(m: Memory, variable: int) -> None:
     m.registers[STEPS] += 2 * m.table_count
     for table in range(m.table_count):
         count, heard = m.state[m.tables[table].head + COUNT], m.heard[table]
-        if 1 < count < m.registers[FAR] and max(count, heard) > m.reals[STALE] * min(count, heard):
+        if 1 < count < m.registers[codes.FAR] and max(count, heard) > m.reals[codes.STALE] * min(
+            count, heard
+        ):
             send(m, table)
         elif count == 1:
             m.heard[table] = 1
@@ -102,7 +93,7 @@ def believe(m: Memory, variable: int, into: int) -> None:
         for at in range(m.edge_starts[variable], m.edge_starts[variable + 1]):
             belief *= m.messages[m.edges[at] * m.width + value]
         if belief:  # with NOISE at 1, each value comes first as often as it is believed in
-            belief *= (-math.log((_random(m) + 0.5) / 0x1000000)) ** -m.reals[NOISE]
+            belief *= (-math.log((_random(m) + 0.5) / 0x1000000)) ** -m.reals[codes.NOISE]
         m.shares[into + value] = belief
         most = max(most, belief)
     for value in range(m.width):

@@ -11,14 +11,8 @@ from xwsat.search.kernels.memory import BAND_SHIFT, BANDS, DAMPING, GROUP, MESSA
 def update(b: Lists, table: int, source: int, cap: int) -> int:
     """Weighs the rows of the list `source`, keeps about the best `cap`, and sends the table's messages."""
     t, given, width, heard, told = b.tables[table], b.tables[source], b.width, b.heard, b.told
-    arity, rows, live, count, weights, bits = (
-        t.arity,
-        t.rows,
-        given.live,
-        b.counts[source],
-        b.weights,
-        b.weight_bits,
-    )
+    arity, rows, live, count = t.arity, t.rows, given.live, b.counts[source]
+    weights, bits = b.weights, b.weight_bits
     for value in range((arity + GROUP) * width):
         heard[value], told[value] = 1, 0
     for column in range(arity):

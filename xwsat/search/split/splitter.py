@@ -5,26 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from xwsat.errors import SolverError
-from xwsat.model.constraints import Distinct, Ints
+from xwsat.model.constraints import Ints
 from xwsat.model.model import Domains, Model
 from xwsat.search import tuning
 from xwsat.search.graph import Graph
 from xwsat.search.kernels import loader
 from xwsat.search.kernels import memory as codes
 from xwsat.search.kernels.bitsets import distinct_groups, lay_out, values_of
-from xwsat.search.kernels.memory import (
-    DEPTH,
-    DONE,
-    EXAMINE,
-    LEAVE,
-    REST,
-    ROOT_SHARE,
-    SEEN,
-    STEPS,
-    VALUE,
-    Layout,
-    addresses,
-)
+from xwsat.search.kernels.memory import Layout, addresses
 from xwsat.search.split.cube import Cube, Decision
 
 _MASK = (1 << 64) - 1
@@ -48,23 +36,23 @@ class Splitter:
         self._scoped = sorted(self._graph.on)
         self.consistent = all(map(len, domains)) and bool(self.call(codes.PROPAGATE))
         self.memory.registers[codes.TRAIL] = 0
-        self._action = EXAMINE
+        self._action = codes.EXAMINE
 
     def call(self, operation: int, first: int = 0, second: int = 0) -> int:
         return self._entry(self._address, 0, operation, first, second)
 
     @property
     def effort(self) -> float:
-        return int(self.memory.registers[STEPS]) * tuning.STEP_EFFORT
+        return int(self.memory.registers[codes.STEPS]) * tuning.STEP_EFFORT
 
     @property
-    def nodes(self) -> int:
-        return int(self.memory.registers[codes.NODES])
+    def stats(self) -> dict[str, float]:
+        return {"nodes": int(self.memory.registers[codes.NODES])}
 
     @property
     def done(self) -> float:
         """The share of the search that has been closed since the cube was entered."""
-        return float(self.memory.reals[DONE])
+        return float(self.memory.reals[codes.DONE])
 
     @property
     def tally(self) -> int:
@@ -75,11 +63,10 @@ class Splitter:
     def can_tally(self) -> bool:
         """Whether the kernels see every constraint, and the variables that they branch on are the outputs."""
         graph, outputs = self._graph, set(self.model.outputs)
-        pruned = sum(map(len, distinct_groups(self.model)[1]))
+        pruned = len(distinct_groups(self.model)[0])
         return (
             self.plain
-            and pruned
-            == sum(len(each.variables) for each in graph.side_constraints if isinstance(each, Distinct))
+            and pruned == sum(len(each.variables) for each in graph.side_constraints)
             and all(each in outputs or len(self._domains[each]) == 1 for each in graph.on)
             and all(len(self._domains[each]) == 1 for each in outputs - graph.on.keys())
         )
@@ -107,11 +94,10 @@ class Splitter:
     def enter(self, cube: Cube, mode: int = codes.COMPLETE) -> None:
         memory = self.memory
         self.call(codes.UNDO, 0)
-        memory.registers[[DEPTH, codes.MODE, codes.TALLY]] = 0, mode, 0
-        memory.registers[[codes.ORIGINAL, codes.IMAGE]] = (
-            [each for each, _ in cube.limits] if cube.mirrored else -1
-        )
-        memory.reals[[DONE, ROOT_SHARE]] = 0, cube.share
+        memory.registers[[codes.DEPTH, codes.MODE, codes.TALLY]] = 0, mode, 0
+        pair = [each for each, _ in cube.limits] if cube.mirrored else -1
+        memory.registers[[codes.ORIGINAL, codes.IMAGE]] = pair
+        memory.reals[[codes.DONE, codes.ROOT_SHARE]] = 0, cube.share
         memory.urgency[:] = 1
         limits = [(variable, int(memory.state[variable]) & _signed(mask)) for variable, mask in cube.limits]
         if alive := self.consistent and all(mask for _, mask in limits):
@@ -121,16 +107,16 @@ class Splitter:
         if not alive:
             self.close()
             return
-        self._action = EXAMINE
+        self._action = codes.EXAMINE
         for depth, (variable, value, rest) in enumerate(cube.decisions):
             # The kernels check no bounds, and a cube may come from a file.
-            if variable not in self.undecided() or self._action == LEAVE:
+            if variable not in self.undecided() or self._action == codes.LEAVE:
                 raise ValueError("a cube does not belong to this model")
             self.call(codes.PUSH, variable)
-            possible = memory.frames[depth, REST]
-            memory.frames[depth, REST] &= _signed(rest)
+            possible = memory.frames[depth, codes.REST]
+            memory.frames[depth, codes.REST] &= _signed(rest)
             if value < 0:
-                self._action = LEAVE
+                self._action = codes.LEAVE
             elif not (int(possible) >> value & 1 and value < memory.width and self.call(codes.DECIDE, value)):
                 raise ValueError("a cube does not belong to this model")
 
@@ -141,21 +127,25 @@ class Splitter:
         """
         registers = self.memory.registers
         registers[codes.SMALL_ROWS] = small
-        registers[codes.MAX_STEPS] = registers[STEPS] + max(1, int(effort / tuning.STEP_EFFORT))
+        registers[codes.MAX_STEPS] = registers[codes.STEPS] + max(1, int(effort / tuning.STEP_EFFORT))
         registers[codes.MAX_FAILS] = registers[codes.FAILS] + fails
         status = self.call(codes.ADVANCE, self._action)
-        self._action = {codes.PAUSED: EXAMINE, codes.SMALL: codes.BRANCH}.get(status, LEAVE)
+        self._action = {codes.PAUSED: codes.EXAMINE, codes.SMALL: codes.BRANCH}.get(status, codes.LEAVE)
         return status
 
     def close(self) -> None:
         """Marks the current cube as done."""
-        memory, depth = self.memory, self.memory.registers[DEPTH] - 1
-        share = memory.shares[depth, memory.frames[depth, VALUE]] if depth >= 0 else memory.reals[ROOT_SHARE]
-        memory.reals[DONE] += share
-        self._action = LEAVE
+        memory, depth = self.memory, self.memory.registers[codes.DEPTH] - 1
+        share = (
+            memory.shares[depth, memory.frames[depth, codes.VALUE]]
+            if depth >= 0
+            else memory.reals[codes.ROOT_SHARE]
+        )
+        memory.reals[codes.DONE] += share
+        self._action = codes.LEAVE
 
     def decisions(self) -> tuple[Decision, ...]:
-        frames = self.memory.frames[: self.memory.registers[DEPTH]].tolist()
+        frames = self.memory.frames[: self.memory.registers[codes.DEPTH]].tolist()
         return tuple(Decision(variable, value, rest & _MASK) for variable, value, rest, _ in frames)
 
     def mirrored_cubes(self) -> list[Cube]:
@@ -174,9 +164,8 @@ class Splitter:
             return [Cube()]
         domains = self.domains()
         table = next(table for table in self._tables if variable in table.scope)
-        often = np.bincount(table.rows[domains[table.row], table.scope.index(variable)]) / len(
-            domains[table.row]
-        )
+        column = table.rows[domains[table.row], table.scope.index(variable)]
+        often = np.bincount(column) / len(column)
         cubes, later, mass = [], sum(1 << value for value in values), 1.0
         for value in sorted(values, key=lambda value: often[value]):
             limits, own = ((variable, 1 << value), (image[variable], later)), float(often[value])
@@ -198,7 +187,7 @@ class Splitter:
             domains[variable] = values[mask]
         layouts = map(Layout._make, self.memory.tables.tolist())
         for table, layout, row_ids in zip(self._tables, layouts, self._row_ids, strict=True):
-            words = state[layout.head + SEEN + layout.arity :][: layout.words]
+            words = state[layout.head + codes.SEEN + layout.arity :][: layout.words]
             filled = np.flatnonzero(words)
             bits = np.flatnonzero(np.unpackbits(words[filled].view(np.uint8), bitorder="little"))
             domains[table.row] = row_ids[filled[bits >> 6] * 64 + (bits & 63)]

@@ -14,9 +14,8 @@ from xwsat.model.model import Model
 from xwsat.search import tuning
 from xwsat.search.strategy import Bound, Found, Job, Searcher, Share, Spent, Stage, Steps
 
-Thresholds = list[
-    tuple[int, Clause]
-]  # each clause that names the level, without it, and the level it starts at
+# Each clause that names the level, without it, and the level that it starts at.
+Thresholds = list[tuple[int, Clause]]
 
 
 def share(job: Job, stage: Stage) -> Share | None:

@@ -10,7 +10,7 @@ from xwsat.search import tuning
 from xwsat.search.dual import Dual
 from xwsat.search.propagate import wiped_out
 from xwsat.search.strategies import linear_search
-from xwsat.search.strategy import Bound, Found, Job, Searcher, Share, Spent, Stage, Steps
+from xwsat.search.strategy import Bound, Found, Job, Searcher, Share, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
@@ -25,14 +25,14 @@ def run(searcher: Searcher) -> Steps:
         return
     root = Dual(searcher.model, searcher.domains)
     for _ in range(tuning.ROOT_SWEEPS):
-        before, spent, goal = root.bound, root.work[0], searcher.goal
+        before, goal = root.bound, searcher.goal
         yield Bound(max(root.bound, goal - 1) if root.tighten(goal, 1) else goal - 1)
-        yield Spent(root.work[0] - spent)
+        yield root.meter.read()
         if root.bound == before:
             break
     step, last = 1, 0.0
     while True:
-        goal, start = searcher.bound + 1 - step, root.work[0]
+        goal, cost = searcher.bound + 1 - step, 0.0
         if goal - searcher.goal < step:  # a pass so near the last one would cost almost as much
             goal = searcher.goal
         stack = [root.copy()]
@@ -41,14 +41,12 @@ def run(searcher: Searcher) -> Steps:
             if len(stack) * root.gains.nbytes > tuning.MAX_STACK_BYTES:
                 yield from linear_search.run(searcher)
                 return
-            spent = root.work[0]
             yield from _explore(searcher, stack, goal)
-            if stack:
-                yield Spent(root.work[0] - spent)
-        yield Bound(max(goal, searcher.goal) - 1)
-        yield Spent(root.work[0] - spent)
-        cost = root.work[0] - start
-        step, last = step * (4 if cost < 1.5 * last else 2 if cost < 4 * last else 1), cost
+            if not stack:
+                yield Bound(max(goal, searcher.goal) - 1)
+            cost += root.meter.effort
+            yield root.meter.read()
+        step, last = step * 2 ** sum(cost < ratio * last for ratio in tuning.CHEAP_PASS), cost
 
 
 def _explore(searcher: Searcher, stack: list[Dual], goal: int) -> Steps:

@@ -12,10 +12,9 @@ from xwsat.search.graph import isolate
 from xwsat.search.kernels import memory as codes
 from xwsat.search.split.cube import Cube
 from xwsat.search.strategies import whole
-from xwsat.search.strategy import Conquered, Found, Job, Searcher, Share, Spent, Stage, Steps, add_stats
+from xwsat.search.strategy import Conquered, Found, Job, Meter, Searcher, Share, Stage, Steps
 from xwsat.settings import Settings
 from xwsat.solvers import open_session
-from xwsat.solvers.session import Stats
 
 
 def share(job: Job, stage: Stage) -> Share | None:
@@ -27,12 +26,8 @@ def share(job: Job, stage: Stage) -> Share | None:
         wait = tuning.SMALL_CUBES_WAIT if job.wanted else tuning.SMALL_COUNT_WAIT
     else:  # beside a lattice's whole, each cube would be a large formula, and the whole usually ends first
         wait = tuning.LATTICE_CUBES_WAIT if whole.suits(job) and job.lattice else tuning.CUBES_WAIT
-    return Share(
-        tuning.CUBES_PART if job.shortlists and not job.small else 1,
-        wait,
-        boost=tuning.CUBES_BOOST,
-        compiled=True,
-    )
+    part = tuning.CUBES_PART if job.shortlists and not job.small else 1
+    return Share(part, wait, boost=tuning.CUBES_BOOST, compiled=True)
 
 
 def run(searcher: Searcher) -> Steps:
@@ -47,12 +42,12 @@ def run(searcher: Searcher) -> Steps:
             cubes = first.splitter.mirrored_cubes() if wanted in (1, None) else [Cube()]
             cubes += [Cube(region) for region in range(len(regions)) if len(regions) > 1]
             yield Conquered(cubes if first.splitter.consistent else [])
-            yield first.spent()
+            yield first.meter.read()
         elif cube.region < 0:
             solutions, conquered = first.conquer(cube, effort, wanted)
             yield from map(Found, solutions)
             yield conquered
-            yield first.spent()
+            yield first.meter.read()
         else:
             if not (part := parts.get(cube.region)):
                 part = Conqueror(*isolate(searcher.model, domains, regions[cube.region]), searcher.settings)
@@ -60,7 +55,7 @@ def run(searcher: Searcher) -> Steps:
             parts = {region: each for region, each in parts.items() if region != cube.region}
             parts |= {} if solutions else {cube.region: part}
             yield conquered
-            yield part.spent()
+            yield part.meter.read()
 
 
 def conqueror(searcher: Searcher) -> "Conqueror":
@@ -73,16 +68,7 @@ class Conqueror:
 
         self.splitter, self._model, self._settings = Splitter(model, domains), model, settings
         self._small = self.splitter.leaf_rows
-        self._effort, self._stats, self._read = 0.0, Stats(), (0.0, 0)
-
-    def spent(self) -> Spent:
-        """Since this was last asked."""
-        (effort, nodes), self._read = self._read, (self.splitter.effort, self.splitter.nodes)
-        spent = Spent(
-            self._effort + self._read[0] - effort + 1e-6, self._stats | {"nodes": self._read[1] - nodes}
-        )
-        self._effort, self._stats = 0.0, {}
-        return spent
+        self.meter = Meter(self.splitter)
 
     def conquer(self, cube: Cube, effort: float, wanted: int | None) -> tuple[list[Solution], Conquered]:
         """Stops early at `wanted` solutions. With None it counts them, and gives one at most."""
@@ -92,7 +78,9 @@ class Conqueror:
         splitter.enter(cube, codes.COUNTING if tallies else codes.COMPLETE)
         limit = effort + splitter.effort  # a deep cube takes long to enter, and must still get somewhere
         while True:
-            status = splitter.advance(-1 if tallies else self._small, limit - self._effort - splitter.effort)
+            status = splitter.advance(
+                -1 if tallies else self._small, limit - self.meter.effort - splitter.effort
+            )
             if status != codes.SMALL:
                 break
             if tallies:
@@ -119,8 +107,7 @@ class Conqueror:
             if len(solutions) == wanted or (len(solutions) > tuning.LEAF_SOLUTIONS and not (last or wanted)):
                 break
             session.add(self._model.exclusion(session.solution))
-        self._effort += session.effort + tuning.SOLUTION_EFFORT * len(solutions)
-        add_stats(self._stats, session.stats | {"cubes": 1})
+        self.meter.add(session.effort + tuning.SOLUTION_EFFORT * len(solutions), session.stats | {"cubes": 1})
         if verdict is False or len(solutions) == wanted:
             return solutions
         self._small = splitter.spare_rows * 2 // 3

@@ -17,7 +17,7 @@ from xwsat.search.kernels.bitsets import mask_of
 from xwsat.search.kernels.memory import COUNT, Layout
 from xwsat.search.split.cube import Cube
 from xwsat.search.strategies.cubes import conqueror
-from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Steps
+from xwsat.search.strategy import Found, Job, Searcher, Share, Stage, Steps
 
 
 def share(job: Job, stage: Stage) -> Share | None:
@@ -29,33 +29,27 @@ def share(job: Job, stage: Stage) -> Share | None:
 
 
 def run(searcher: Searcher) -> Steps:
-    diver = Diver(searcher)
+    diver, meter = Diver(searcher), searcher.shared(conqueror).meter
     if not diver.splitter.consistent:
         return
     starts = demands.ways_to_meet(searcher.graph, searcher.consistent, searcher.random)
     while True:
-        effort = 0.0
         if diver.patch >= tuning.DIVE_RESTART * len(searcher.graph.tables):
             start = {}
             if diver.has_demands:
                 domains, effort = next(starts)
+                meter.effort += effort
                 start = {each: mask_of(domains[each]) for each in searcher.graph.on}
             diver.restart(start)
         yield from map(Found, diver.dive())
-        spent = searcher.shared(conqueror).spent()
-        yield Spent(
-            effort + spent.effort + tuning.DIVE_TABLE_EFFORT * len(searcher.graph.tables),
-            {"dives": 1, **(spent.stats or {})},
-        )
+        meter.add(tuning.DIVE_TABLE_EFFORT * len(searcher.graph.tables), {"dives": 1})
+        yield meter.read()
 
 
 class Diver:
     def __init__(self, searcher: Searcher) -> None:
-        self._conqueror, self._graph, self._random = (
-            searcher.shared(conqueror),
-            searcher.graph,
-            searcher.random,
-        )
+        self._conqueror = searcher.shared(conqueror)
+        self._graph, self._random = searcher.graph, searcher.random
         self.splitter, self.has_demands = self._conqueror.splitter, demands.has_demands(searcher.model)
         self._memory, self._tables = self.splitter.memory, searcher.graph.tables
         self._memory.registers[codes.RANDOM] = self._random.integers(2**62)
@@ -103,8 +97,8 @@ class Diver:
         memory = self._memory
         self._trouble += failures
         self._recent = self._recent * tuning.FAILURE_DECAY + failures
-        memory.levels[:] = np.minimum(
-            np.log2(1 + self._trouble / tuning.DIVE_SOFTEN), len(tuning.DIVE_SHARPNESS) - 1
+        memory.levels[:] = np.log2(1 + self._trouble / tuning.DIVE_SOFTEN).clip(
+            max=len(tuning.DIVE_SHARPNESS) - 1
         )
         self.patch *= tuning.DIVE_PATCH_GROWTH
         if not self.has_demands and self.patch < np.inf:  # freeing every table is as good as a restart
@@ -117,10 +111,8 @@ class Diver:
         if self._kept and weights[left].sum() > weights[self._open].sum() * tuning.DIVE_SLACK:
             return
         if self.patch < np.inf and (not self._kept or self._recent[~left].sum() > self._recent.sum() / 2):
-            self._recent, self.patch = (
-                failures,
-                min(self.patch, tuning.DIVE_PATCH),
-            )  # the trouble has moved on
+            # The trouble has moved on.
+            self._recent, self.patch = failures, min(self.patch, tuning.DIVE_PATCH)
         decided = np.setdiff1d(memory.choices, self.splitter.undecided(), assume_unique=True)
         self._kept = dict(zip(decided.tolist(), memory.state[decided].tolist(), strict=True))
         self._open = left
@@ -132,6 +124,4 @@ class Diver:
         """The tables nearest to a recent failure. One that was hard to decide counts as further away."""
         size = tuning.DIVE_PATCH * (self.patch / tuning.DIVE_PATCH) ** self._random.random()
         chances = self._recent + 1e-9 * self._open + 1e-15
-        centre = int(self._random.choice(len(chances), p=chances / chances.sum()))
-        steps = self._random.uniform(0.5, 1.5, len(chances)) * np.where(self._open, 1, self._weights())
-        return self._graph.patch([centre], size, steps)
+        return self._graph.random_patch(self._random, chances, size, np.where(self._open, 1, self._weights()))

@@ -19,11 +19,9 @@ from xwsat.search.strategy import Found, Job, Searcher, Share, Stage, Steps
 def share(job: Job, stage: Stage) -> Share | None:
     if stage is not Stage.IMPROVING or not job.shortlists:
         return None
-    return (
-        Share(tuning.MAXSAT_BESIDE_SOLVER, tuning.MAXSAT_WAIT)
-        if linear_search.leads(job)
-        else Share(1, boost=tuning.MAXSAT_BOOST)
-    )
+    if linear_search.leads(job):
+        return Share(tuning.MAXSAT_BESIDE_SOLVER, tuning.MAXSAT_WAIT)
+    return Share(1, boost=tuning.MAXSAT_BOOST)
 
 
 def run(searcher: Searcher) -> Steps:
@@ -48,8 +46,8 @@ def run(searcher: Searcher) -> Steps:
                 current = yield from mended(searcher, current, ())
         else:
             brief = Brief(plan.patch, sharpness, model.objective, plan.conflicts, refused)
-            centre = int(random.choice(count, p=_chances(searcher, current)))
-            patch = graph.patch([centre], int(random.integers(*plan.sizes)), random.exponential(1, count))
+            size, far = int(random.integers(*plan.sizes)), random.exponential(1, count)
+            patch = graph.random_patch(random, _chances(searcher, current), size, far)
             found = patcher.attempt(current, patch, plan.patch.keep, brief, anchored=True).found
             if found is not None and len(raised := objections(found)) > len(objections(current)):
                 refused, found = refused[-tuning.MOST_REFUSED :] + raised, None
@@ -59,7 +57,7 @@ def run(searcher: Searcher) -> Steps:
         if current is not None and searcher.value(current) > _height(searcher, searcher.best):
             yield Found(current)
         known = _height(searcher, searcher.best)
-        yield patcher.spent()
+        yield patcher.meter.read()
 
 
 def _height(searcher: Searcher, solution: Solution | None) -> float:
@@ -70,12 +68,7 @@ def _chances(searcher: Searcher, solution: Solution) -> Floats:
     """For each table, of being a patch's centre: most where the solution falls furthest short."""
     graph, losses = searcher.graph, np.zeros(len(searcher.graph.tables))
     for term in () if searcher.job.sparse else searcher.model.objective:
-        on = (
-            [graph.of_row[term.variable]]
-            if term.variable in graph.of_row
-            else [i for i, _ in graph.on.get(term.variable, ())]
-        )
+        on = graph.tables_with(term.variable)
         losses[on] += int(term.weights.max()) - int(term.weights[solution[term.variable]])
     losses = np.maximum(losses - np.median(losses), 0)  # most terms cannot reach their best
-    chances = losses + tuning.EVEN_CHANCE * losses.mean() + 1e-9
-    return np.asarray(chances / chances.sum())
+    return np.asarray(losses + tuning.EVEN_CHANCE * losses.mean() + 1e-9)

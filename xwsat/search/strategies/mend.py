@@ -32,18 +32,14 @@ def run(searcher: Searcher) -> Steps:
             elif searcher.bound < searcher.goal:
                 return
             yield Spent(tuning.TURN)  # nothing to do before the next improvement
-    solutions, failures = list(searcher.turn.solutions), 0
+    solutions, failures, objections = list(searcher.turn.solutions), 0, job.model.objections or (lambda _: [])
     for place, solution in enumerate(solutions):
         others = [job.model.exclusion(each) for each in solutions[max(0, place - tuning.MEND_RIVALS) : place]]
         better = yield from mended(searcher, solution, others)
         if better is not solution:
             solutions[place], failures = better, 0
             yield Found(better, replaces=place)
-        elif (
-            job.model.objections
-            and job.model.objections(solution)
-            and (failures := failures + 1) == tuning.MEND_FAILURES
-        ):
+        elif objections(solution) and (failures := failures + 1) == tuning.MEND_FAILURES:
             return
 
 
@@ -62,14 +58,13 @@ def mended(
         if len(objections) <= stuck:
             break
         clause = objections[stuck]
-        tables = [graph.of_row[variable] for variable in clause.variables if variable in graph.of_row]
-        tables.sort(key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope)))
-        for index in tables or [
-            graph.on[variable][0][0] for variable in clause.variables if variable in graph.on
-        ]:
-            brief = Brief(
-                tuning.PLAIN, terms=model.rewards, conflicts=tuning.REWARD_CONFLICTS, extra=[*kept, clause]
-            )
+        tables = [index for variable in clause.variables for index in graph.tables_with(variable)[:1]]
+        brief = Brief(
+            tuning.PLAIN, terms=model.rewards, conflicts=tuning.REWARD_CONFLICTS, extra=[*kept, clause]
+        )
+        for index in sorted(
+            tables, key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope))
+        ):
             found = yield from patcher.complete(released(graph, solution, [index]), brief, tuning.MEND_EFFORT)
             if found is not None:
                 kept.append(clause)
@@ -79,7 +74,7 @@ def mended(
             stuck += 1
         if len(objections) < fewest:
             best, fewest = solution, len(objections)
-    yield patcher.spent()
+    yield patcher.meter.read()
     return best
 
 

@@ -24,7 +24,7 @@ def run(searcher: Searcher) -> Steps:
     brief = Brief(tuning.PLAIN, terms=searcher.model.rewards, conflicts=tuning.REWARD_CONFLICTS)
     while (solution := (yield from construct(searcher, brief))) is not None:
         yield Found(solution)
-        yield (patcher := searcher.shared(Patcher)).spent()
+        yield (patcher := searcher.shared(Patcher)).meter.read()
         patcher.trouble /= 2  # so that later solutions have good rows too
 
 
@@ -40,7 +40,7 @@ def construct(
         yield Spent(cost)
         if (solution := (yield from patcher.complete(patcher.nothing, brief, patience, chosen))) is not None:
             return solution
-        yield patcher.spent()
+        yield patcher.meter.read()
         if (effort := effort - cost - patience) < 0:
             break
         patience *= tuning.DEMAND_PATIENCE_GROWTH

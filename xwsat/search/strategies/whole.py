@@ -45,5 +45,5 @@ def run(searcher: Searcher) -> Steps:
             if count == wanted or count - before == tuning.SOLUTIONS_A_STEP:
                 break
         yield Counted(count - before, exhausted=verdict is False)
-        spent = meter.read()
-        yield spent._replace(effort=spent.effort + tuning.SOLUTION_EFFORT * (1 + count - before))
+        meter.effort += tuning.SOLUTION_EFFORT * (1 + count - before)
+        yield meter.read()
