@@ -38,23 +38,26 @@ class _Objections:
         from xwsat.puzzle.stems import stems_for
 
         rules = self.problem.requirements
-        # Each entry, and the ways in which it could cease to be one.
-        entries = [
-            (given.word, given.unless)
-            for given in self.given
-            if not any(literal.holds(solution) for literal in given.unless)
-        ]
-        typed = len(entries)
+        givens = [each for each in self.given if not any(literal.holds(solution) for literal in each.unless)]
+        words, rows = [given.word for given in givens], []
         for slot in self.slots:
-            row = int(solution[slot.table.row])
+            row = solution.item(slot.table.row)
             for part in slot.parts:
                 if 0 <= row - part.first < len(part.words.rows):
-                    word = "".join(self.alphabet[code] for code in part.words.rows[row - part.first].tolist())
-                    entries.append((word, (~Literal.of(slot.table.row, [row]),)))
-        words = [word for word, _ in entries]
-        chosen = {index for index, word in enumerate(words) if index < typed or word in rules.theme_words}
+                    words.append(
+                        "".join([self.alphabet[c] for c in part.words.rows[row - part.first].tolist()])
+                    )
+                    rows.append((slot.table.row, [row]))
+
+        def gone(entry: int) -> tuple[Literal, ...]:
+            """The ways in which it could cease to be an entry."""
+            return givens[entry].unless if entry < len(givens) else (~Literal.of(*rows[entry - len(givens)]),)
+
+        chosen = {
+            index for index, word in enumerate(words) if index < len(givens) or word in rules.theme_words
+        }
         return [
-            Clause(entries[first][1] + entries[second][1], NO_DUPES)
+            Clause(gone(first) + gone(second), NO_DUPES)
             for first, second, _ in clashes(words, chosen, stems_for(self.problem.words, rules.stems))
         ]
 

@@ -9,6 +9,7 @@ import importlib.util
 import os
 import unicodedata
 import zlib
+from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -19,7 +20,8 @@ from xwsat.errors import InputError
 from xwsat.puzzle.language import WITH_LEMMAS, language_of
 from xwsat.puzzle.letters import fold_lines
 
-FORMAT = 2  # raise it with any change to what is cached: the dictionary's lines, or the stems of a word
+PAGE = 4096  # the bytes that a lookup reads through
+FORMAT = 3  # raise it with any change to what is cached: the dictionary's lines, or the stems of a word
 
 
 class Lemmas:
@@ -29,15 +31,18 @@ class Lemmas:
         self._keep_letters = keep_letters
 
     def get(self, word: str) -> str | None:
-        lines, wanted = self._lines, f"{word}\t".encode()
-        low, high = 0, len(lines)
-        while low < high:
-            start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
-            stop = lines.index(b"\n", start)
-            if lines.startswith(wanted, start):
-                return lines[start + len(wanted) : stop].decode()
-            low, high = (stop + 1, high) if lines[start:stop] < wanted else (low, start)
-        return None
+        lines, (starts, heads), wanted = self._lines, self._index, f"\n{word}\t".encode()
+        page = bisect_right(heads, wanted + b"\xff", 1) - 1
+        if (start := lines.find(wanted, starts[page], starts[page + 1])) < 0:
+            return None
+        return lines[start + len(wanted) : lines.index(b"\n", start + 1)].decode()
+
+    @cached_property
+    def _index(self) -> tuple[list[int], list[bytes]]:
+        """Where each page of lines starts, and its first word."""
+        lines = self._lines
+        starts = [lines.rindex(b"\n", 0, place + 1) for place in range(0, len(lines), PAGE)]
+        return [*starts, len(lines)], [lines[start : lines.find(b"\t", start) + 1] for start in starts]
 
     @property
     def uncached(self) -> bool:
@@ -48,20 +53,21 @@ class Lemmas:
     @cached_property
     def table(self) -> dict[str, str]:
         """Slow to make, and faster than `get` for a whole list."""
-        fields = self._lines.decode().replace("\n", "\t").split("\t")
+        fields = self._lines[1:].decode().replace("\n", "\t").split("\t")
         return dict(zip(fields[::2], fields[1::2], strict=False))
 
     @cached_property
     def _lines(self) -> bytes:
+        """Each has a line feed before it and after it."""
         if language_of(self._keep_letters) not in WITH_LEMMAS:
-            return b""
+            return b"\n"
         return self.cached(b"", self._folded)
 
     def _folded(self) -> bytes:
         from simplemma.strategies import DefaultDictionaryFactory
 
         dictionary = DefaultDictionaryFactory().get_dictionary(language_of(self._keep_letters))
-        written = [form for form in dictionary if form.isalpha()]
+        written = sorted(filter(str.isalpha, dictionary), key=str.isascii)
         forms = fold_lines(written, self._keep_letters)
         lemmas = fold_lines(list(map(dictionary.get, written, written)), self._keep_letters)
         # SAW is a form of SEE, and also the lemma of SAWS.
@@ -71,7 +77,7 @@ class Lemmas:
                 found[form] = lemma
             elif lemma != form and lemma not in known.split():
                 found[form] = f"{known or form} {lemma}"
-        return "".join(sorted([f"{form}\t{text}\n" for form, text in found.items()])).encode()
+        return "\n".join(["", *sorted(map("\t".join, found.items())), ""]).encode()
 
     def cached(self, inputs: bytes, make: Callable[[], bytes]) -> bytes:
         """What `make` gives, which the dictionary and `inputs` decide. A fault here costs only time.

@@ -15,7 +15,7 @@ _PLAIN = {"Æ": "AE", "Œ": "OE", "Ø": "O", "Ð": "D", "Đ": "D", "Þ": "TH", "
 _OPTIONAL_MARKS = ("COMBINING", "HEBREW", "ARABIC", "VARIATION")
 
 
-class _Folding(dict[int, str]):
+class _Folding(dict[int, str | None]):
     """A table for `str.translate` that works each character out when it is first met."""
 
     def __init__(self, keep: str) -> None:
@@ -25,8 +25,8 @@ class _Folding(dict[int, str]):
         if "İ" in self._keep:  # Turkish, where I is the capital of ı alone
             self[ord("i")] = "İ"
 
-    def __missing__(self, point: int) -> str:
-        self[point] = self._fold(chr(point))
+    def __missing__(self, point: int) -> str | None:
+        self[point] = self._fold(chr(point)) or None  # "" would take `translate` off its fast path
         return self[point]
 
     def _fold(self, character: str) -> str:
@@ -72,7 +72,10 @@ def fold(text: str, keep: str = "") -> str | None:
 
 def fold_lines(lines: Sequence[str], keep: str = "") -> list[str]:
     """`fold` for many lines at once. NO_CELL stands for each character that can take none."""
-    return unicodedata.normalize("NFC", "\n".join(lines)).translate(_folding(keep, True)).split("\n")
+    # In blocks, because one letter outside ASCII makes `translate` ten times slower on the whole of a text.
+    blocks = ("\n".join(lines[start : start + 500]) for start in range(0, len(lines), 500))
+    folded = (unicodedata.normalize("NFC", block).translate(_folding(keep, True)) for block in blocks)
+    return "\n".join(folded).split("\n")
 
 
 def enumeration(written: str, keep: str = "") -> str:

@@ -28,6 +28,7 @@ class Beliefs:
         self.graph, self._random, tables, sizes = graph, random, graph.tables, graph.model.sizes
         self.meter = Meter()
         self.complete = False  # the last ranking cut no list
+        self.barred: dict[int, int] = {}  # a table, and a row that its list is to leave out
         self._compiled = compiled and all(table.rows.dtype == np.uint8 for table in tables)
         self._kernels = loader.ready() if self._compiled else None
         self._rows = [np.ascontiguousarray(table.rows) for table in tables]
@@ -105,9 +106,6 @@ class Beliefs:
         """
         self._kernels = loader.ready() if self._compiled else None
         self._messages[:], self._allowed[:] = self._background, self._open_allowed
-        if how.sweeps:  # from another start, they may converge on another solution
-            edges = [edge for index in free for edge in range(self._first[index], self._first[index + 1])]
-            self._messages[edges] = self._random.gamma(tuning.SCRAMBLE, size=self._messages[edges].shape)
         fixed = self._scopes[held[self._scopes] >= 0]
         self._allowed[fixed] = 0
         self._allowed[fixed, held[fixed]] = 1
@@ -115,14 +113,19 @@ class Beliefs:
         self.complete = True
         for index in self._random.permutation(free).tolist():
             live, priors = self._fitting(index, held, sharpness[index])
+            if index in self.barred:
+                priors = priors * (live != self.barred[index])
             self.complete &= len(live) <= keep
             self._stage(live, priors, how.noise)
             if not self._update(index, max(how.opening, keep), staged=True):
                 return int(index)
+        if how.sweeps:  # from another start, they may converge on another solution
+            edges = [edge for index in free for edge in range(self._first[index], self._first[index + 1])]
+            self._messages[edges] = self._random.gamma(tuning.SCRAMBLE, size=self._messages[edges].shape)
         cap = float(min(how.opening, self._counts[list(free)].max()))
         caps = [cap] * how.sweeps * (cap > keep)
         while cap > keep:
-            caps.append(cap := max(keep, min(how.second, cap * how.shrink)))
+            caps.append(cap := max(keep, cap * how.shrink))
         for step, cap in enumerate(caps):
             self._reals[DAMPING] = how.damping if step < how.sweeps else how.damping / 2
             for index in self._random.permutation(free).tolist():

@@ -18,7 +18,8 @@ def shrink(members: list[T], needed: set[T], refuted: Callable[[list[T]], bool |
     while batches:
         if not (batch := batches.pop()):
             continue
-        verdict = refuted(rest := [each for each in members if each not in batch])
+        dropped = set(batch)
+        verdict = refuted(rest := [each for each in members if each not in dropped])
         if verdict:
             members[:] = rest
         elif len(batch) > 1:

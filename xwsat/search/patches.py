@@ -26,6 +26,7 @@ class Brief(NamedTuple):
     terms: Sequence[Term] = ()  # a sum to raise
     conflicts: int = tuning.PATCH_CONFLICTS
     extra: Sequence[Constraint] = ()  # to keep, besides the model's
+    barred: tuple[tuple[int, int], ...] = ()  # tables and rows: else the lists would be cut to fit those
 
 
 class Attempt(NamedTuple):
@@ -67,6 +68,7 @@ class Patcher:
         self.meter.effort += tuning.PATCH_TABLE_EFFORT * len(free) + tuning.SIDE_EFFORT * len(self._side)
         softening = tuning.SOFTEN ** np.minimum(self.trouble // tuning.SOFTEN_AFTER, tuning.MOST_SOFTENINGS)
         sharpness = brief.sharpness * (np.ones(len(softening)) if anchored else softening)
+        beliefs.barred = dict(brief.barred)
         if (empty := beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking)) is not None:
             return Attempt(None, [empty])
         domains = list(beliefs.domains)

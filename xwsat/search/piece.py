@@ -21,11 +21,10 @@ from xwsat.search.graph import Graph
 
 def released(graph: Graph, solution: Solution, free: Collection[int]) -> Solution:
     """The solution with -1 for each variable that no table holds, once the `free` ones let go."""
-    held = np.full(len(solution), -1, np.intp)
-    free = set(free)
-    for index, table in enumerate(graph.tables):
-        if index not in free and solution[table.row] >= 0:
-            held[table.row], held[list(table.scope)] = solution[table.row], table.rows[solution[table.row]]
+    held, free = np.full(len(solution), -1, np.intp), set(free)
+    tables = (table for index, table in enumerate(graph.tables) if index not in free)
+    kept = [variable for table in tables if solution.item(table.row) >= 0 for variable in table.variables]
+    held[kept] = solution[kept]
     return held
 
 

@@ -58,7 +58,6 @@ class Ranking(NamedTuple):
     easy_keep: int  # the same, in a try at all that is left
     opening: int  # rows after the first cut
     sweeps: int  # over those, before any other cut
-    second: int  # rows after the next
     shrink: float  # at each further cut
     damping: float  # the part of a message that stays
     floor: float  # of a message: no value is ruled out because a short list lacks it
@@ -67,7 +66,7 @@ class Ranking(NamedTuple):
 
 # Longer lists succeed more often, but past 60 rows the solver's cost grows faster than that. A higher
 # floor lets near misses crowd out the few true ways through a tight spot.
-PLAIN = Ranking(60, 30, opening=2500, sweeps=0, second=2500, shrink=0.6, damping=0, floor=1e-10, noise=0.15)
+PLAIN = Ranking(60, 30, opening=2500, sweeps=0, shrink=0.6, damping=0, floor=1e-10, noise=0.15)
 MAX_LOG_PRIOR = 25.0  # keeps weights within range whatever the scores are
 SCRAMBLE = 3.0  # the shape of the gamma distribution that messages start from, before sweeps
 NOISE_OFFSETS = 4096  # one array of noise serves, read from any of so many places
@@ -97,7 +96,7 @@ FEW_ROWS = 100  # a choice that leaves a table this many rows has half its merit
 DEMAND_PATIENCE, DEMAND_PATIENCE_GROWTH = 0.15, 1.1  # before the choices are made again
 
 # Mending.
-MEND_EFFORT = 0.3  # for one way to lift one objection
+MEND_EFFORTS = 0.02, 0.25  # for each way to lift one objection: one of them is mostly easy
 MEND_ROUNDS = 4  # for each objection, since lifting one may raise another
 MEND_FAILURES = 3  # solutions in a row, after which the rest would fail too
 MEND_RIVALS = 20  # earlier solutions that a mended one is kept from, since they lie near it
@@ -144,17 +143,14 @@ class Ascent(NamedTuple):
     construction: float  # the effort, for each table, that a fresh start may take
 
 
-# Rare rows are found only by damped sweeps over whole lists. Short lists win, since cores are then cheap.
+# Rare rows are found only by damped sweeps over whole lists, and a slow cut. Short lists win, since cores are
+# then cheap.
 SPARSE = Ascent(
-    whole=Ranking(
-        60, 80, opening=5000, sweeps=18, second=3000, shrink=0.65, damping=0.5, floor=1e-10, noise=0.35
-    ),
-    patch=Ranking(
-        80, 80, opening=4000, sweeps=5, second=2000, shrink=0.6, damping=0.5, floor=1e-10, noise=0.35
-    ),
-    sharpness=(0.8, 1.0, 1.2, 1.5),
-    sizes=(18, 44),
-    conflicts=1500,
+    whole=Ranking(60, 45, opening=25_000, sweeps=7, shrink=0.8, damping=0.5, floor=1e-10, noise=0.35),
+    patch=Ranking(50, 50, opening=8000, sweeps=4, shrink=0.7, damping=0.5, floor=1e-10, noise=0.35),
+    sharpness=(0.8, 0.9, 1.0, 1.2),
+    sizes=(26, 50),
+    conflicts=3000,
     patience=0.15,
     construction=0.01,
 )

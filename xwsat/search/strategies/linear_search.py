@@ -27,8 +27,9 @@ def share(job: Job, stage: Stage) -> Share | None:
         return Share(1, workers=tuning.MOST_SOLVERS)
     unseen = any(isinstance(each, Linear | Clause) for each in job.graph.side_constraints)
     if job.sparse or unseen or not job.settings.recipe.split or job.settings.recipe.backend == "cpsat":
-        # The whole model is encoded once the other strategies have had as long as that takes.
-        return Share(job.proof_part, job.cells * tuning.LOADED_CELL_EFFORT, workers=1)
+        # Encoding the whole model is one long step, so it waits until that is within its share.
+        loading = job.cells * tuning.LOADED_CELL_EFFORT
+        return Share(job.proof_part, loading / min(1, job.proof_part), workers=1)
     return None
 
 

@@ -31,17 +31,20 @@ def run(searcher: Searcher) -> Steps:
     trades = not searcher.job.sparse and all(term.variable in graph.of_row for term in model.objective)
     objections = model.objections if trades and model.objections else lambda _: []
     refused: list[Clause] = []
-    current, stale = None, 0
+    current, stale, starts = None, 0.0, list[int]()
     # Beliefs can do better than a plain solution of a sparse objective, so that is no start.
     known = _height(searcher, searcher.best) if searcher.job.sparse else -np.inf
     while not patcher.wiped_out:
         sharpness = plan.sharpness[random.integers(len(plan.sharpness))]
         adopting = _height(searcher, searcher.best) > known  # another strategy or worker has found it
         if adopting or current is None or stale > plan.patience * count:
-            patcher.trouble[:] = stale = 0
+            patcher.trouble[:] = stale = 0.0
             brief = Brief(plan.whole, sharpness, model.objective, plan.conflicts, refused)
             found = None if adopting else (yield from construct(searcher, brief, plan.construction * count))
             current = searcher.best if found is None else found
+            if found is not None:  # the worse half of the fresh starts are not worth their patches
+                starts.append(searcher.value(found))
+                stale = np.inf if starts[-1] < np.median(starts) else 0
             if trades and current is not None:
                 current = yield from mended(searcher, current, ())
         else:

@@ -5,6 +5,7 @@ up.
 """
 
 from collections.abc import Generator, Sequence
+from itertools import product
 
 from xwsat.model.constraints import Constraint, Solution, at_least
 from xwsat.search import tuning
@@ -62,10 +63,10 @@ def mended(
         brief = Brief(
             tuning.PLAIN, terms=model.rewards, conflicts=tuning.REWARD_CONFLICTS, extra=[*kept, clause]
         )
-        for index in sorted(
-            tables, key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope))
-        ):
-            found = yield from patcher.complete(released(graph, solution, [index]), brief, tuning.MEND_EFFORT)
+        tables.sort(key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope)))
+        for effort, index in product(tuning.MEND_EFFORTS, tables):
+            brief = brief._replace(barred=((index, solution.item(graph.tables[index].row)),))
+            found = yield from patcher.complete(released(graph, solution, [index]), brief, effort)
             if found is not None:
                 kept.append(clause)
                 solution, objections = found, model.objections(found)
