@@ -146,8 +146,8 @@ class Ascent(NamedTuple):
 # Rare rows are found only by damped sweeps over whole lists, and a slow cut. Short lists win, since cores are
 # then cheap.
 SPARSE = Ascent(
-    whole=Ranking(60, 45, opening=25_000, sweeps=7, shrink=0.8, damping=0.5, floor=1e-10, noise=0.35),
-    patch=Ranking(50, 50, opening=8000, sweeps=4, shrink=0.7, damping=0.5, floor=1e-10, noise=0.35),
+    whole=Ranking(60, 45, opening=25_000, sweeps=3, shrink=0.87, damping=0.5, floor=1e-10, noise=0.55),
+    patch=Ranking(50, 50, opening=8000, sweeps=2, shrink=0.8, damping=0.5, floor=1e-10, noise=0.7),
     sharpness=(0.8, 0.9, 1.0, 1.2),
     sizes=(26, 50),
     conflicts=3000,
