@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -18,6 +19,12 @@ settings.load_profile("seeded")
 _home = tempfile.TemporaryDirectory()
 os.environ["XDG_CACHE_HOME"] = f"{_home.name}/cache"
 os.environ["XDG_DATA_HOME"] = f"{_home.name}/data"
+
+
+def pytest_collection_finish():
+    """As the command does. Collecting the imported modules again and again would slow every forked worker."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)

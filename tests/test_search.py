@@ -6,13 +6,13 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.rule_strategies import rich_problems
@@ -83,15 +83,15 @@ def test_a_ranking_is_the_same_with_and_without_the_kernels(problem, how, keep):
     for compiled in (True, False):
         beliefs = Beliefs(Graph(model), model.domains(), np.random.default_rng(0), compiled)
         empty = beliefs.rank(tables, np.full(len(model.sizes), -1), keep, [1.0] * len(tables), how)
-        lists.append((empty, [beliefs.live(index).tolist() for index in tables], beliefs.effort))
+        lists.append((empty, [beliefs.live(index).tolist() for index in tables], beliefs.meter.effort))
     assert lists[0] == lists[1]
     assert empty is not None or max(map(len, lists[0][1])) < 65
 
 
-@settings(max_examples=25)
 @given(rich_problems(), st.sampled_from([1, 2]))
 def test_split_and_unsplit_counts_equal_the_oracles(never_small, problem, jobs):
-    expected = sum(1 for _ in fills(problem))
+    expected = len(list(islice(fills(problem), 500)))
+    assume(expected < 500)  # each fill costs a solver call
     assert count(problem, Settings(jobs=jobs)).count == expected
     assert count(problem, Settings(jobs=jobs, split=False)).count == expected
     assert fill(problem, Settings(jobs=jobs)).status == ("filled" if expected else "unfillable")

@@ -68,9 +68,8 @@ def command(
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         click.echo(address)
         note(f"The editor is at that address until Ctrl-C. It autosaves in {workspace.shelf.folder}")
-        if not no_open:  # a browser that runs in the terminal would block
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.serve(listener, workspace, context, notices)
+        opener = threading.Thread(target=webbrowser.open, args=[address], daemon=True)  # it may block
+        server.serve(listener, workspace, context, notices, None if no_open else opener.start)
 
 
 def _with_mine(lexicon: Lexicon) -> Lexicon:
