@@ -77,8 +77,10 @@ class Editor:
     @property
     def rows(self):
         """The grid as it is drawn, with pencil in lower case."""
-        text = self.page.locator(".cell").evaluate_all(
-            """(cells) => cells.map((cell) => (cell.dataset.at.endsWith(",0") ? "/" : "") + (
+        text = self.page.evaluate(
+            """[...document.querySelectorAll(".cell")].map((cell) => (
+                cell.dataset.at.endsWith(",0") ? "/" : ""
+            ) + (
                 cell.matches(".block") ? "#" : cell.matches(".hint") ? "."
                 : cell.matches(".pencil") ? cell.textContent.toLowerCase() : cell.textContent || "."
             )).join("")"""

@@ -7,24 +7,33 @@ the first line of that process's output. For a process id, it waits and gives th
 import gc
 import json
 import math
+import mimetypes
 import os
 import signal
 import sys
+from contextlib import suppress
+from importlib import import_module
 
-import uvicorn.protocols.http.auto  # noqa: F401
-
-import xwsat.cli.commands.serve
-import xwsat.web.server  # noqa: F401
 from xwsat.cli.main import main
 from xwsat.puzzle.wordlist import WordList
 from xwsat.tasks.editing import redraft
 from xwsat.web.jobs import warm_up
+
+# What a server would import later. One that a library drops only costs time.
+LATE_IMPORTS = [
+    *("xwsat.cli.commands.serve", "xwsat.web.server", "xwsat.formats.word_list.merge"),
+    *("pydantic.v1", "uvicorn.protocols.http.auto", "anyio._backends._asyncio"),
+]
 
 
 def launch():
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
     # On a busy machine too, a job ends at its proof and not by the clock.
     redraft.FIRST_TRY_SECONDS = redraft.MENDING_PATIENCE = redraft.IMPROVING_PATIENCE = math.inf
+    for name in LATE_IMPORTS:
+        with suppress(ImportError):
+            import_module(name)
+    mimetypes.init()
     warm_up(WordList.of(["WARM"]))
     gc.freeze()
     for request in map(json.loads, sys.stdin):

@@ -179,8 +179,8 @@ class Walk:
         self.last_field = None
 
     def seen(self):
-        page = self.editor.page
-        return self.editor.rows, page.input_value("#title"), page.input_value("#theme-text")
+        texts = "['title', 'theme-text'].map((id) => document.getElementById(id).value)"
+        return self.editor.rows, *self.editor.page.evaluate(texts)
 
     def step(self, index, value, field=None):
         new = (*self.now[:index], value, *self.now[index + 1 :])

@@ -150,9 +150,9 @@ def test_a_design_stops_at_its_time_limit_and_says_what_would_help(monkeypatch, 
     document = document_of("...", rules={"theme": [{"word": word} for word in theme.split()]})
     context, events = jobs.Context(WordList.of(["COT"]), Settings(jobs=1)), []
     request = jobs.Request(document=document, size=(9, 9))
-    with caught_warnings():
+    with caught_warnings() as notices:
         jobs.JOBS["design"](jobs.Job(context, request, lambda **event: events.append(event)))
-    assert (events[-1]["status"], events[-1]["cells"]) == ("unknown", None)
+    assert (events[-1]["status"], events[-1]["cells"], notices) == ("unknown", None, [])
     assert events[-1]["reason"].startswith(f"no grid was found in a minute; what would help: {advice}shorter")
 
 
@@ -225,13 +225,13 @@ def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monk
 
 
 def test_missing_clues_come_from_the_service_and_its_refusal_is_shown(serve, service):  # noqa: F811
-    server = serve("3x3", "words.txt", *service.options)
+    server = serve("3x3", "words.txt", *service.options, "--llm-batch=2")
     document = document_of("CAT/O#A/WED", clues={"1A": "Pet"})
-    service.script = [(401, "{}")]
-    assert any("401" in event.get("warning", "") for event in server.job("clues", document))
-    clues = next(event["clues"] for event in server.job("clues", document) if "clues" in event)
-    written = {"3A": "Puzzling thing 224 (3)", "1D": "Puzzling thing 233 (3)", "2D": "Puzzling thing 217 (3)"}
-    assert clues == {"1A": "Pet"} | written
+    service.script = [None, (401, "{}")]
+    events = server.job("clues", document)
+    assert any("401" in event.get("warning", "") for event in events)
+    written = {"3A": "Puzzling thing 224 (3)", "1D": "Puzzling thing 233 (3)"}
+    assert events[-2]["clues"].items() >= ({"1A": "Pet"} | written).items()
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import math
 import re
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -160,6 +161,8 @@ def _theme(job: Job) -> None:
 def _design(job: Job) -> None:
     size, words, rules = job.request.size, job.context.words, job.draft.requirements
     style, watch = job.request.document.pattern_style, job.watch.within(DESIGN_SECONDS)
+    # These speak of the grid as it was asked for, and of options that this job tries by itself.
+    warnings.filterwarnings("ignore", "what would help|.* an ordinary entry will lie opposite")
     result = design(
         size, words, style=style, requirements=rules, adapt=ADAPTATIONS, settings=job.settings, watch=watch
     )

@@ -11,6 +11,8 @@ import { change, emit, on, store } from "./store.js";
 import { showTab } from "./tabs.js";
 import { useBlocks } from "./tools.js";
 
+const TEXTS = ["title", "author", "copyright", "notes"];
+
 let library = null;
 let inPlace = false; // the dialog gives this puzzle its pattern, and starts no other
 
@@ -77,7 +79,7 @@ on("grid", () => showWelcome(false));
 on("puzzle", () => showWelcome(true));
 $("welcome-library").onclick = () => showDialog(true);
 // A puzzle that is not yet begun has nothing to set aside, and keeps its theme and its file's name.
-$("new").onclick = () => showDialog(isEmpty(store.doc.cells) && !work.filed && !store.doc.title && !store.doc.author);
+$("new").onclick = () => showDialog(isEmpty(store.doc.cells) && !work.filed && !TEXTS.some((name) => store.doc[name]));
 $("new-style").onchange = () => showLibrary().catch(complain);
 $("new-form").onsubmit = async (event) => {
   event.preventDefault();

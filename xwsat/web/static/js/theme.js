@@ -49,15 +49,16 @@ const entries = () => new Map(store.slots.map((slot) => [wordOf(store.doc.cells,
 
 function refresh() {
   const { theme } = store.doc.rules;
+  const blank = isBlank(store.doc.cells);
   const [placed, lengths] = [entries(), new Set(store.slots.map((slot) => slot.cells.length))];
   const chips = theme.slice(0, MOST_SHOWN).map(({ word }) => {
     if (placed.has(word)) return make("span", { className: "placed" }, `${placed.get(word)} ${word}`);
     const { length } = [...word];
-    const unfit = lengths.has(length) ? {} : { className: "unfit", title: `The grid has no slot of ${length} letters` };
+    const unfit = blank || lengths.has(length) ? {} : { className: "unfit", title: `The grid has no slot of ${length} letters` };
     return make("span", unfit, `${word} (${length})`);
   });
   $("theme-words").replaceChildren(...chips);
-  $("theme-fit").hidden = isBlank(store.doc.cells);
+  $("theme-fit").hidden = blank;
 }
 
 function fit(library) {
