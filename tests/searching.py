@@ -22,9 +22,10 @@ def tuned(**numbers):
 def as_if_large():
     """Tiny problems take the path of real ones."""
     assert loader.awaited()
-    return tuned(
-        SMALL_CELLS=0, LEAF_ROWS_A_TABLE=0, LEAF_ROWS_UNSEEN=2, PATCH=2, MENDING_PATCH=1, EASY_PATCH=3
-    )
+    sizes = {"SMALL_CELLS": 0, "LEAF_ROWS_A_TABLE": 0, "LEAF_ROWS_UNSEEN": 2}
+    patches = {"PATCH": 2, "MENDING_PATCH": 1, "EASY_PATCH": 3}
+    waits = {"TURN": 0.005, "LEAST_DIVE_WAIT": 0.005, "CUBES_WAIT": 0.01, "LATTICE_CUBES_WAIT": 0.01}
+    return tuned(**sizes, **patches, **waits)
 
 
 def events(job, name, steps, effort=math.inf):

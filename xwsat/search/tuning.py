@@ -14,7 +14,7 @@ PATCH_TABLE_EFFORT = 6e-5  # to restate and encode a table, besides its clauses
 SIDE_EFFORT = 1e-5  # likewise any other constraint
 LOADED_CELL_EFFORT = 1e-6  # a cell of a whole formula
 SOLUTION_EFFORT = 1e-3  # to decode a solution and exclude it
-DIVE_TABLE_EFFORT = 8e-6  # to set a dive up
+DIVE_EFFORT, DIVE_TABLE_EFFORT = 2e-4, 6e-6  # to set a dive up
 DUAL_CELL_EFFORT, DUAL_CALL_CELLS = 2e-8, 4000  # a cell of a dual update, and numpy's calls in cells
 
 # Kinds of model.

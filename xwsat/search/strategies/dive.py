@@ -42,7 +42,7 @@ def run(searcher: Searcher) -> Steps:
                 start = {each: mask_of(domains[each]) for each in searcher.graph.on}
             diver.restart(start)
         yield from map(Found, diver.dive())
-        meter.add(tuning.DIVE_TABLE_EFFORT * len(searcher.graph.tables), {"dives": 1})
+        meter.add(tuning.DIVE_EFFORT + tuning.DIVE_TABLE_EFFORT * len(searcher.graph.tables), {"dives": 1})
         yield meter.read()
 
 
