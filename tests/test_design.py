@@ -109,7 +109,8 @@ def stalling(monkeypatch, stalls):
 
 def steps_at_4x4(densest):
     words = WordList.of(["AAA", "AAAA"])
-    commission = Commission(Grid.open(4, 4), words, Style(), (), Requirements(allow_repeats=True))
+    rules = Requirements(allow_repeats=True, allow_dupes=True)
+    commission = Commission(Grid.open(4, 4), words, Style(), (), rules)
     search = designer.Designer(commission, ONE, 0, densest)
     return [search.step() for _ in range(30) if not search.finished]
 
