@@ -37,11 +37,7 @@ def similarities(
     """For each query by its name, or None if time runs out. Only the lengths asked for are embedded."""
     require_extra("onnxruntime", "tokenizers", "huggingface_hub")
     watch.report("loading the embedding model")
-    for item in process.run(partial(_measure, queries, words, folder, threads), watch):
-        if isinstance(item, dict):
-            return item
-        watch.report(*item)
-    return None
+    return process.last(partial(_measure, queries, words, folder, threads), watch)
 
 
 def _measure(
