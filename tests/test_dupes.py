@@ -16,6 +16,10 @@ from xwsat.puzzle import lemmas, stems
 from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.language import WITH_LEMMAS
 from xwsat.puzzle.stems import Stems
+from xwsat.search.portfolio import solve_here, subsearch
+from xwsat.search.strategies.mend import mended
+from xwsat.search.strategy import Job, Searcher
+from xwsat.settings import Settings
 
 CLASHES = [
     *(
@@ -157,3 +161,11 @@ def test_the_rule_and_its_absence_leave_no_objections():
     for rules in ({"no_dupes": True}, {"allow_dupes": True}):
         changed = Problem(problem.grid, problem.words, replace(problem.requirements, **rules))
         assert compile_problem(changed).model.objections is None
+
+
+def test_dupes_that_cannot_be_mended_cost_little():
+    problem = problem_of("#.../..../..../...#", ["AAA", "AAAA"], allow_repeats=True, stems="AAA A\nAAAA A")
+    searcher = Searcher(job := Job(compile_problem(problem).model, Settings()), 0, subsearch)
+    solution = solve_here(job.model, Settings()).solution
+    assert job.model.objections(solution)
+    assert 0 < len(list(mended(searcher, solution, []))) < 400

@@ -82,7 +82,7 @@ def test_a_ranking_is_the_same_with_and_without_the_kernels(problem, how, keep):
     tables = list(range(len(model.tables)))
     for compiled in (True, False):
         beliefs = Beliefs(Graph(model), model.domains(), np.random.default_rng(0), compiled)
-        empty = beliefs.rank(tables, np.full(len(model.sizes), -1), keep, [1.0] * len(tables), how)
+        empty = beliefs.rank(tables, np.full(len(model.sizes), -1), keep, [1.0] * len(tables), how, (0, 5))
         lists.append((empty, [beliefs.live(index).tolist() for index in tables], beliefs.meter.effort))
     assert lists[0] == lists[1]
     assert empty is not None or max(map(len, lists[0][1])) < 65

@@ -28,7 +28,6 @@ class Beliefs:
         self.graph, self._random, tables, sizes = graph, random, graph.tables, graph.model.sizes
         self.meter = Meter()
         self.complete = False  # the last ranking cut no list
-        self.barred: dict[int, int] = {}  # a table, and a row that its list is to leave out
         self._compiled = compiled and all(table.rows.dtype == np.uint8 for table in tables)
         self._kernels = loader.ready() if self._compiled else None
         self._rows = [np.ascontiguousarray(table.rows) for table in tables]
@@ -98,11 +97,18 @@ class Beliefs:
         return self._live[index][: self._counts[index]]
 
     def rank(
-        self, free: Sequence[int], held: Solution, keep: int, sharpness: Sequence[float], how: Ranking
+        self,
+        free: Sequence[int],
+        held: Solution,
+        keep: int,
+        sharpness: Sequence[float],
+        how: Ranking,
+        barred: tuple[int, int] | None,
     ) -> int | None:
         """Lists `keep` rows of each free table, with each variable as `held` has it, unless that is -1.
 
-        A table's priors are raised to its `sharpness`. Returns a table that is left with no row, if any.
+        A table's priors are raised to its `sharpness`. `barred` is a table, and a row to leave out of it.
+        Returns a table that is left with no row, if any.
         """
         self._kernels = loader.ready() if self._compiled else None
         self._messages[:], self._allowed[:] = self._background, self._open_allowed
@@ -113,10 +119,10 @@ class Beliefs:
         self.complete = True
         for index in self._random.permutation(free).tolist():
             live, priors = self._fitting(index, held, sharpness[index])
-            if index in self.barred:
-                priors = priors * (live != self.barred[index])
             self.complete &= len(live) <= keep
             self._stage(live, priors, how.noise)
+            taken = [row for row in map(held.item, self.graph.rivals.get(index, ())) if row >= 0]
+            self._bar(-1, [*taken, barred[1]] if barred and barred[0] == index else taken)
             if not self._update(index, max(how.opening, keep), staged=True):
                 return int(index)
         if how.sweeps:  # from another start, they may converge on another solution
@@ -128,10 +134,31 @@ class Beliefs:
             caps.append(cap := max(keep, cap * how.shrink))
         for step, cap in enumerate(caps):
             self._reals[DAMPING] = how.damping if step < how.sweeps else how.damping / 2
+            claims: dict[tuple[int, int], tuple[float, int]] = {}
             for index in self._random.permutation(free).tolist():
                 if not self._update(index, int(cap)):
                     return int(index)
+                if how.sweeps and index in self.graph.rivals:
+                    self._claim(index, claims)
         return None
+
+    def _claim(self, index: int, claims: dict[tuple[int, int], tuple[float, int]]) -> None:
+        """If the table that was just updated is sure of the same row as a rival, the less sure gives it up.
+
+        Messages know nothing of repeats, and would put one heavy row in every table that it fits.
+        """
+        weights = self._lists.weights[: self._counts[index]]
+        belief = weights.item(place := int(weights.argmax())) / weights.sum()
+        if belief > tuning.SURE:
+            key = self.graph.rivals[index][0], self._live[index].item(place)
+            *losers, claims[key] = sorted({claims.get(key, (belief, index)), (belief, index)})
+            for _, loser in losers:
+                self._bar(loser, [key[1]])
+
+    def _bar(self, index: int, rows: list[int]) -> None:
+        if rows and len(live := self.live(index)):
+            places = live[:-1].searchsorted(rows)
+            self._priors[index][places[live[places] == rows]] = 0
 
     def _fitting(self, index: int, held: Solution, sharpness: float) -> tuple[Ints, Floats]:
         """The rows that agree with what is held, and their priors."""
@@ -202,7 +229,7 @@ class Beliefs:
         kept = bits >= least
         count = self._counts[index] = np.count_nonzero(kept)
         self._live[index][:count], self._priors[index][:count] = live[kept], priors[kept]
-        weights = weights[kept]
+        weights = self._lists.weights[:count] = weights[kept]
         told = np.array([np.bincount(values, weights, heard.shape[1]) for values in cells[:, kept]], float)
         told /= heard + TINY
         fresh = told * (1 / np.maximum(told.max(axis=1, keepdims=True), TINY)) + floor

@@ -67,6 +67,12 @@ class Graph:
             [self.of_row[variable]] if variable in self.of_row else [i for i, _ in self.on.get(variable, ())]
         )
 
+    @cached_property
+    def rivals(self) -> dict[int, tuple[int, ...]]:
+        """For a table that may not take a row that others take, the row variables of them all."""
+        sets = (each.variables for each in self.model.distincts if each.keys is None)
+        return {self.of_row[row]: rows for rows in sets for row in rows if row in self.of_row}
+
     def around(self, tables: Iterable[int]) -> set[int]:
         """The other tables that cross these."""
         inside = set(tables)

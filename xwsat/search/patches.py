@@ -26,7 +26,7 @@ class Brief(NamedTuple):
     terms: Sequence[Term] = ()  # a sum to raise
     conflicts: int = tuning.PATCH_CONFLICTS
     extra: Sequence[Constraint] = ()  # to keep, besides the model's
-    barred: tuple[tuple[int, int], ...] = ()  # tables and rows: else the lists would be cut to fit those
+    barred: tuple[int, int] | None = None  # a table and a row: else the lists would be cut to fit that
 
 
 class Attempt(NamedTuple):
@@ -65,11 +65,13 @@ class Patcher:
         if anchored:
             self._follow(self._searcher.domains)
         graph, beliefs, held = self._graph, self._beliefs, released(self._graph, solution, free)
-        self.meter.effort += tuning.PATCH_TABLE_EFFORT * len(free) + tuning.SIDE_EFFORT * len(self._side)
+        self.meter.effort += tuning.PATCH_EFFORT + tuning.PATCH_TABLE_EFFORT * len(free)
+        self.meter.effort += tuning.SIDE_EFFORT * len(self._side)
         softening = tuning.SOFTEN ** np.minimum(self.trouble // tuning.SOFTEN_AFTER, tuning.MOST_SOFTENINGS)
         sharpness = brief.sharpness * (np.ones(len(softening)) if anchored else softening)
-        beliefs.barred = dict(brief.barred)
-        if (empty := beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking)) is not None:
+        if (
+            empty := beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking, brief.barred)
+        ) is not None:
             return Attempt(None, [empty])
         domains = list(beliefs.domains)
         for index, row in zip(free, self._rows[list(free)].tolist(), strict=True):

@@ -10,7 +10,7 @@ STEP_EFFORT = 1.5e-9  # a step of the splitter's kernels
 RANKED_CELL_EFFORT = 1.2e-9  # a table cell that a ranking reads
 ROWS_A_CALL = 150  # what a table's messages cost besides, in rows
 TABLE_OPENING_EFFORT = 3e-5  # to find a table's rows that fit
-PATCH_TABLE_EFFORT = 6e-5  # to restate and encode a table, besides its clauses
+PATCH_EFFORT, PATCH_TABLE_EFFORT = 3e-4, 6e-5  # to draw a patch; and to restate a table, besides its clauses
 SIDE_EFFORT = 1e-5  # likewise any other constraint
 LOADED_CELL_EFFORT = 1e-6  # a cell of a whole formula
 SOLUTION_EFFORT = 1e-3  # to decode a solution and exclude it
@@ -69,6 +69,7 @@ class Ranking(NamedTuple):
 PLAIN = Ranking(60, 30, opening=2500, sweeps=0, shrink=0.6, damping=0, floor=1e-10, noise=0.15)
 MAX_LOG_PRIOR = 25.0  # keeps weights within range whatever the scores are
 SCRAMBLE = 3.0  # the shape of the gamma distribution that messages start from, before sweeps
+SURE = 0.1  # the belief in a row at which a table claims it from its rivals
 NOISE_OFFSETS = 4096  # one array of noise serves, read from any of so many places
 # What undecided tables say, from a sample of their rows. A flat prior makes more of a sample count.
 BACKGROUND_ROWS, BACKGROUND_SHARPNESS, BACKGROUND_FLOOR = 1000, 0.2, 1e-3
@@ -97,6 +98,7 @@ DEMAND_PATIENCE, DEMAND_PATIENCE_GROWTH = 0.15, 1.1  # before the choices are ma
 
 # Mending.
 MEND_EFFORTS = 0.02, 0.25  # for each way to lift one objection: one of them is mostly easy
+MEND_EFFORT_A_TABLE = 0.012  # that all the failures to mend one solution may cost
 MEND_ROUNDS = 4  # for each objection, since lifting one may raise another
 MEND_FAILURES = 3  # solutions in a row, after which the rest would fail too
 MEND_RIVALS = 20  # earlier solutions that a mended one is kept from, since they lie near it

@@ -42,7 +42,7 @@ def broken() -> bool:
 
 
 def ready(*, needed: bool = False) -> Entry | None:
-    """The kernels, if they are compiled. Else, if they are `needed`, that is started."""
+    """The kernels, if they are compiled. Else, if they are `needed` and nobody is at it, that is started."""
     return _get(needed, wait=False)
 
 
@@ -57,7 +57,7 @@ def _get(needed: bool, wait: bool) -> Entry | None:
         return _entry
     try:
         code, compiler = _stored(), _compilers.get(os.getpid())
-        if not (code or compiler) and needed:
+        if not (code or compiler) and needed and (wait or not _being_compiled()):
             compiler = _compilers[os.getpid()] = _start_compiler()
         if compiler and compiler.stdout and (wait or select.select([compiler.stdout], [], [], 0)[0]):
             sealed, errors = _compilers.pop(os.getpid()).communicate()
@@ -73,13 +73,16 @@ def _get(needed: bool, wait: bool) -> Entry | None:
 
 
 def prepare() -> None:
-    """Has them compiled for later runs, unless another process is at it, or the result could not be kept."""
+    """Has them compiled for later runs, unless the result could not be kept."""
     if ready() or broken():
         return
-    with _alone(fcntl.LOCK_NB) as locked:
-        keepable = any(os.access(next(filter(Path.exists, path.parents)), os.W_OK) for path in _paths())
-    if locked and keepable:
+    if any(os.access(next(filter(Path.exists, path.parents)), os.W_OK) for path in _paths()):
         ready(needed=True)
+
+
+def _being_compiled() -> bool:
+    with _alone(fcntl.LOCK_NB) as locked:
+        return not locked
 
 
 def _start_compiler() -> "Popen[bytes]":

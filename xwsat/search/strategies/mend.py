@@ -54,9 +54,9 @@ def mended(
     if model.soft_literals and all(each.holds(solution) for each in model.soft_literals):
         searcher = searcher.shared(_hardened)  # to mend one thing, it spoils no other
     patcher, best, fewest = searcher.shared(Patcher), solution, len(objections)
-    kept, stuck = list(extra), 0
+    kept, stuck, left = list(extra), 0, tuning.MEND_EFFORT_A_TABLE * len(graph.tables)
     for _ in range(tuning.MEND_ROUNDS * len(objections)):
-        if len(objections) <= stuck:
+        if len(objections) <= stuck or left <= 0:
             break
         clause = objections[stuck]
         tables = [index for variable in clause.variables for index in graph.tables_with(variable)[:1]]
@@ -65,12 +65,14 @@ def mended(
         )
         tables.sort(key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope)))
         for effort, index in product(tuning.MEND_EFFORTS, tables):
-            brief = brief._replace(barred=((index, solution.item(graph.tables[index].row)),))
+            brief = brief._replace(barred=(index, solution.item(graph.tables[index].row)))
+            effort = min(effort, left)
             found = yield from patcher.complete(released(graph, solution, [index]), brief, effort)
             if found is not None:
                 kept.append(clause)
                 solution, objections = found, model.objections(found)
                 break
+            left -= effort
         else:
             stuck += 1
         if len(objections) < fewest:
