@@ -37,7 +37,7 @@ def judging(judge, cnf):
 
     def accepts(proof, size):
         pieces = parts.cut(proof, cnf.variables, size, Path(folder))
-        return all(checkers.objection(judge, stored, part) is None for part in pieces)
+        return all(checkers.verdict(judge, stored, part).accepted for part in pieces)
 
     with tempfile.TemporaryDirectory() as folder:
         checkers.store(cnf, stored := Path(folder, "clauses.npz"))

@@ -98,7 +98,7 @@ def test_no_random_or_mutated_proof_of_a_satisfiable_cnf_passes(choose, tmp_path
         return [
             engine
             for engine, pieces in zip(engines, cuts, strict=True)
-            if all(checkers.objection(choose(engine), stored, part) is None for part in pieces)
+            if all(checkers.verdict(choose(engine), stored, part).accepted for part in pieces)
         ]
 
     for done in range(0, max(TRIALS.values()), 20):

@@ -93,13 +93,13 @@ def _prepare(
 
 def _judge(found: Check, cnf: Path, pieces: list[Part], cores: int, watch: Watch) -> Check:
     """Sound only once every part has been accepted."""
-    jobs = [partial(_objections, found.checker, cnf, part) for part in pieces]
+    jobs = [partial(_verdicts, found.checker, cnf, part) for part in pieces]
     accepted: set[int] = set()
     with closing(process.share_out(jobs, cores, watch)) as verdicts:
         for heard in verdicts:
-            for index, objection in heard:
-                if objection is not None:
-                    fault = f"{found.checker} does not accept the proof: {objection}"
+            for index, verdict in heard:
+                if not verdict.accepted:
+                    fault = f"{found.checker} does not accept the proof: {verdict.reason}"
                     return replace(found, sound=False, fault=fault)
                 accepted.add(index)
             text = f"{found.checker} has checked {len(accepted)} of {len(pieces)} parts"
@@ -107,9 +107,9 @@ def _judge(found: Check, cnf: Path, pieces: list[Part], cores: int, watch: Watch
     return replace(found, sound=len(accepted) == len(pieces) or None)
 
 
-def _objections(checker: str, cnf: Path, part: Part) -> Iterator[str | None]:
+def _verdicts(checker: str, cnf: Path, part: Part) -> Iterator[checkers.Verdict]:
     try:
-        yield checkers.objection(checker, cnf, part)
+        yield checkers.verdict(checker, cnf, part)
     except OSError as error:
         raise InputError(f"cannot write in {cnf.parent.parent}: {error.strerror}") from None
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def choose(checker: str) -> str:
 
 
 def store(cnf: Cnf, path: Path) -> None:
-    """Keeps the clauses for `objection`, in the order in which a checker is quickest.
+    """Keeps the clauses for `verdict`, in the order in which a checker is quickest.
 
     It spends its time on the binary clauses that a false letter wakes, so those are put side by side.
     """
@@ -48,12 +49,17 @@ def store(cnf: Cnf, path: Path) -> None:
     np.savez(path, pairs=pairs[lower.argsort(kind="stable")], others=literals[~in_pair])
 
 
-def objection(checker: str, cnf: Path, part: Part) -> str | None:
-    """Why the checker does not accept the part as a refutation of the stored CNF; None if it does."""
+class Verdict(NamedTuple):
+    accepted: bool
+    reason: str  # why not
+
+
+def verdict(checker: str, cnf: Path, part: Part) -> Verdict:
+    """Whether the checker accepts the part as a refutation of the stored CNF."""
     return _drat_trim(cnf, part) if checker == "drat-trim" else _dratify(cnf, part)
 
 
-def _drat_trim(cnf: Path, part: Part) -> str | None:
+def _drat_trim(cnf: Path, part: Part) -> Verdict:
     whole, axioms = part.axioms.with_suffix(".whole"), part.axioms.read_bytes()
     with np.load(cnf) as stored, whole.open("wb") as file:
         literals = np.concatenate([stored["pairs"].ravel(), stored["others"]])
@@ -71,13 +77,12 @@ def _drat_trim(cnf: Path, part: Part) -> str | None:
     whole.unlink()
     # It exits with 0 after some errors, and begins its lines with a carriage return.
     lines = done.stdout.decode(errors="replace").splitlines()
-    if done.returncode == 0 and "s VERIFIED" in lines:
-        return None
     causes = [line[2:] for line in lines if re.search("ERROR|MEMOUT|check failed|claimed", line)]
-    return causes[-1] if causes else f"it gave no verdict of VERIFIED, and exit code {done.returncode}"
+    reason = causes[-1] if causes else f"it gave no verdict of VERIFIED, and exit code {done.returncode}"
+    return Verdict(done.returncode == 0 and "s VERIFIED" in lines, reason)
 
 
-def _dratify(cnf: Path, part: Part) -> str | None:
+def _dratify(cnf: Path, part: Part) -> Verdict:
     import dratify
 
     import_module("cdclkit.native")  # gives dratify its Rust engine
@@ -88,7 +93,7 @@ def _dratify(cnf: Path, part: Part) -> str | None:
         result = dratify.check_proof(formula, part.proof.read_text("ascii"), check_rat=False)
     finally:
         gc.enable()
-    return None if result.ok and result.reached_empty else str(result.reason)
+    return Verdict(bool(result.ok and result.reached_empty), str(result.reason))
 
 
 @lru_cache(maxsize=1)
