@@ -39,7 +39,7 @@ from xwsat.search.graph import Graph
 from xwsat.search.hall import shortage
 from xwsat.search.kernels import loader
 from xwsat.search.strategy import Counted, Found, Job
-from xwsat.search.tuning import PLAIN, SPARSE
+from xwsat.search.tuning import PLAIN, SCARCE
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_long_tables_are_counted_and_filled_as_the_oracle_does(never_small, prob
 
 
 @settings(max_examples=15)
-@given(wide_problems(), st.sampled_from([PLAIN, SPARSE.patch]), st.integers(1, 20))
+@given(wide_problems(), st.sampled_from([PLAIN, SCARCE.patch]), st.integers(1, 20))
 def test_a_ranking_is_the_same_with_and_without_the_kernels(problem, how, keep):
     assert loader.awaited()
     model, lists = compile_problem(problem).model, []

@@ -138,18 +138,18 @@ class Beliefs:
             for index in self._random.permutation(free).tolist():
                 if not self._update(index, int(cap)):
                     return int(index)
-                if how.sweeps and index in self.graph.rivals:
-                    self._claim(index, claims)
+                if how.sure and index in self.graph.rivals:
+                    self._claim(index, how.sure, claims)
         return None
 
-    def _claim(self, index: int, claims: dict[tuple[int, int], tuple[float, int]]) -> None:
+    def _claim(self, index: int, sure: float, claims: dict[tuple[int, int], tuple[float, int]]) -> None:
         """If the table that was just updated is sure of the same row as a rival, the less sure gives it up.
 
         Messages know nothing of repeats, and would put one heavy row in every table that it fits.
         """
         weights = self._lists.weights[: self._counts[index]]
         belief = weights.item(place := int(weights.argmax())) / weights.sum()
-        if belief > tuning.SURE:
+        if belief > sure:
             key = self.graph.rivals[index][0], self._live[index].item(place)
             *losers, claims[key] = sorted({claims.get(key, (belief, index)), (belief, index)})
             for _, loser in losers:

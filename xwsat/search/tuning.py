@@ -62,6 +62,7 @@ class Ranking(NamedTuple):
     damping: float  # the part of a message that stays
     floor: float  # of a message: no value is ruled out because a short list lacks it
     noise: float  # the deviation of what is added to the log priors
+    sure: float = 0  # unless 0, the belief in a row at which a table claims it from its rivals
 
 
 # Longer lists succeed more often, but past 60 rows the solver's cost grows faster than that. A higher
@@ -69,7 +70,6 @@ class Ranking(NamedTuple):
 PLAIN = Ranking(60, 30, opening=2500, sweeps=0, shrink=0.6, damping=0, floor=1e-10, noise=0.15)
 MAX_LOG_PRIOR = 25.0  # keeps weights within range whatever the scores are
 SCRAMBLE = 3.0  # the shape of the gamma distribution that messages start from, before sweeps
-SURE = 0.1  # the belief in a row at which a table claims it from its rivals
 NOISE_OFFSETS = 4096  # one array of noise serves, read from any of so many places
 # What undecided tables say, from a sample of their rows. A flat prior makes more of a sample count.
 BACKGROUND_ROWS, BACKGROUND_SHARPNESS, BACKGROUND_FLOOR = 1000, 0.2, 1e-3
@@ -98,7 +98,7 @@ DEMAND_PATIENCE, DEMAND_PATIENCE_GROWTH = 0.15, 1.1  # before the choices are ma
 
 # Mending.
 MEND_EFFORTS = 0.02, 0.25  # for each way to lift one objection: one of them is mostly easy
-MEND_EFFORT_A_TABLE = 0.012  # that all the failures to mend one solution may cost
+MEND_EFFORT_A_TABLE = 0.025  # that all the failures to mend one solution may cost
 MEND_ROUNDS = 4  # for each objection, since lifting one may raise another
 MEND_FAILURES = 3  # solutions in a row, after which the rest would fail too
 MEND_RIVALS = 20  # earlier solutions that a mended one is kept from, since they lie near it
@@ -148,13 +148,17 @@ class Ascent(NamedTuple):
 # Rare rows are found only by damped sweeps over whole lists, and a slow cut. Short lists win, since cores are
 # then cheap.
 SPARSE = Ascent(
-    whole=Ranking(60, 45, opening=25_000, sweeps=3, shrink=0.87, damping=0.5, floor=1e-10, noise=0.55),
-    patch=Ranking(50, 50, opening=8000, sweeps=2, shrink=0.8, damping=0.5, floor=1e-10, noise=0.7),
+    whole=Ranking(60, 50, opening=25_000, sweeps=7, shrink=0.8, damping=0.5, floor=1e-10, noise=0.35),
+    patch=Ranking(45, 45, opening=5000, sweeps=3, shrink=0.68, damping=0.5, floor=1e-10, noise=0.45),
     sharpness=(0.8, 0.9, 1.0, 1.2),
     sizes=(26, 50),
-    conflicts=3000,
+    conflicts=2000,
     patience=0.15,
     construction=0.01,
+)
+# With fewer heavy rows than tables, several tables want each. With more, claims only drop good rows too soon.
+SCARCE = SPARSE._replace(
+    whole=SPARSE.whole._replace(opening=10_000, sweeps=3, sure=0.1), patch=SPARSE.patch._replace(sure=0.1)
 )
 # Where every row weighs something, the plain ranking serves, and a sharper prior soon stalls.
 DENSE = Ascent(

@@ -26,7 +26,7 @@ def share(job: Job, stage: Stage) -> Share | None:
 
 def run(searcher: Searcher) -> Steps:
     patcher, random, graph, model = searcher.shared(Patcher), searcher.random, searcher.graph, searcher.model
-    plan, count = tuning.SPARSE if searcher.job.sparse else tuning.DENSE, len(graph.tables)
+    plan, count = _ascent(searcher.job), len(graph.tables)
     # Where every row has a weight, a little can be given up to be rid of an objection.
     trades = not searcher.job.sparse and all(term.variable in graph.of_row for term in model.objective)
     objections = model.objections if trades and model.objections else lambda _: []
@@ -61,6 +61,14 @@ def run(searcher: Searcher) -> Steps:
             yield Found(current)
         known = _height(searcher, searcher.best)
         yield patcher.meter.read()
+
+
+def _ascent(job: Job) -> tuning.Ascent:
+    if not job.sparse:
+        return tuning.DENSE
+    shared = {id(term.weights): term.weights for term in job.model.objective if len(term.weights)}
+    heavy = sum(np.count_nonzero(weights > weights.min()) for weights in shared.values())
+    return tuning.SCARCE if heavy < len(job.graph.tables) else tuning.SPARSE
 
 
 def _height(searcher: Searcher, solution: Solution | None) -> float:
