@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from math import ceil
 
 import numpy as np
 
@@ -40,11 +41,8 @@ class Graph:
     @cached_property
     def side_constraints(self) -> list[Constraint]:
         """All but the tables, and the clauses of one literal, which domains already reflect."""
-        return [
-            each
-            for each in self.model.constraints
-            if not (isinstance(each, Table) or (isinstance(each, Clause) and len(each.literals) == 1))
-        ]
+        others = (each for each in self.model.constraints if not isinstance(each, Table))
+        return [each for each in others if not (isinstance(each, Clause) and len(each.literals) == 1)]
 
     @cached_property
     def plain(self) -> bool:
@@ -63,9 +61,8 @@ class Graph:
         ]
 
     def tables_with(self, variable: int) -> list[int]:
-        return (
-            [self.of_row[variable]] if variable in self.of_row else [i for i, _ in self.on.get(variable, ())]
-        )
+        row = self.of_row.get(variable)
+        return [index for index, _ in self.on.get(variable, ())] if row is None else [row]
 
     @cached_property
     def rivals(self) -> dict[int, tuple[int, ...]]:
@@ -78,16 +75,10 @@ class Graph:
         inside = set(tables)
         return set().union(*(self.neighbours[index] for index in inside)) - inside
 
-    def patch(self, centres: Iterable[int], size: float, distances: Floats) -> list[int]:
-        """The `size` tables nearest to the centres. To step onto a table costs its entry in `distances`."""
-        return list(islice(self.outwards(centres, distances), int(np.ceil(size))))
-
-    def random_patch(
-        self, random: "np.random.Generator", chances: Floats, size: float, far: Floats
-    ) -> list[int]:
-        """A ragged patch round a table that is drawn by its chance."""
+    def patch(self, random: "np.random.Generator", chances: Floats, size: float, far: Floats) -> list[int]:
+        """The `size` tables nearest to one that is drawn by its chance. A step onto one is about `far`."""
         centre = int(random.choice(len(chances), p=chances / chances.sum()))
-        return self.patch([centre], size, far * random.uniform(0.5, 1.5, len(far)))
+        return list(islice(self.outwards([centre], far * random.uniform(0.5, 1.5, len(far))), ceil(size)))
 
     def outwards(self, centres: Iterable[int], distances: Floats, pull: float | None = None) -> Iterator[int]:
         """The centres, and then every table that they reach, the nearest first.

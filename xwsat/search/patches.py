@@ -67,11 +67,10 @@ class Patcher:
         graph, beliefs, held = self._graph, self._beliefs, released(self._graph, solution, free)
         self.meter.effort += tuning.PATCH_EFFORT + tuning.PATCH_TABLE_EFFORT * len(free)
         self.meter.effort += tuning.SIDE_EFFORT * len(self._side)
-        softening = tuning.SOFTEN ** np.minimum(self.trouble // tuning.SOFTEN_AFTER, tuning.MOST_SOFTENINGS)
+        softening = tuning.SOFTEN ** np.minimum(self.trouble // 1, tuning.MOST_SOFTENINGS)
         sharpness = brief.sharpness * (np.ones(len(softening)) if anchored else softening)
-        if (
-            empty := beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking, brief.barred)
-        ) is not None:
+        empty = beliefs.rank(free, held, keep, sharpness.tolist(), brief.ranking, brief.barred)
+        if empty is not None:
             return Attempt(None, [empty])
         domains = list(beliefs.domains)
         for index, row in zip(free, self._rows[list(free)].tolist(), strict=True):
@@ -120,7 +119,7 @@ class Patcher:
                 # A table that was hard to decide counts as further away.
                 far = np.inf if easy else tuning.HELD_DISTANCE + self.trouble / (self.trouble.mean() + 1)
                 reach = tuning.EASY_PATCH if easy else least * (size / least) ** random.random()
-                patch = graph.random_patch(random, (recent**2 + 1e-9) * ~held, reach, np.where(held, far, 1))
+                patch = graph.patch(random, (recent**2 + 1e-9) * ~held, reach, np.where(held, far, 1))
                 patch = [index for index in patch if not (easy and held[index])]
             # The patch's undecided neighbours are solved with it, and not kept.
             border = sorted(index for index in graph.around(patch) if not held[index])

@@ -83,9 +83,8 @@ PATCH_CONFLICTS = 1000  # a fresh ranking is a better bet than a longer search
 HELD_DISTANCE = 1.5  # patches spread over undecided tables first
 BLAME = 12  # a larger core is no news about any one table
 FAILURE_DECAY, SUCCESS_DECAY = 0.9, 0.3  # of recent blame
-# A sharp prior gives good words but can stall, so a table's is softened each time it has been blamed so
-# often.
-SOFTEN, SOFTEN_AFTER, MOST_SOFTENINGS = 0.6, 1, 5
+# A sharp prior gives good words but can stall, so a table's is softened each time it has been blamed.
+SOFTEN, MOST_SOFTENINGS = 0.6, 5
 SOFT_PENALTY = 1.5  # what a row that breaks a soft literal loses of its log prior, however soft that is
 PLAIN_SHARPNESS = 0.7
 REWARD_CONFLICTS = 100  # what "cheaply" means

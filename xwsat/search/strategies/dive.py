@@ -124,4 +124,4 @@ class Diver:
         """The tables nearest to a recent failure. One that was hard to decide counts as further away."""
         size = tuning.DIVE_PATCH * (self.patch / tuning.DIVE_PATCH) ** self._random.random()
         chances = self._recent + 1e-9 * self._open + 1e-15
-        return self._graph.random_patch(self._random, chances, size, np.where(self._open, 1, self._weights()))
+        return self._graph.patch(self._random, chances, size, np.where(self._open, 1, self._weights()))

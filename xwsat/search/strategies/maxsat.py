@@ -50,7 +50,7 @@ def run(searcher: Searcher) -> Steps:
         else:
             brief = Brief(plan.patch, sharpness, model.objective, plan.conflicts, refused)
             size, far = int(random.integers(*plan.sizes)), random.exponential(1, count)
-            patch = graph.random_patch(random, _chances(searcher, current), size, far)
+            patch = graph.patch(random, _chances(searcher, current), size, far)
             found = patcher.attempt(current, patch, plan.patch.keep, brief, anchored=True).found
             if found is not None and len(raised := objections(found)) > len(objections(current)):
                 refused, found = refused[-tuning.MOST_REFUSED :] + raised, None

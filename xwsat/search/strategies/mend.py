@@ -9,8 +9,9 @@ from itertools import product
 
 from xwsat.model.constraints import Constraint, Solution, at_least
 from xwsat.search import tuning
-from xwsat.search.patches import Brief, Patcher
+from xwsat.search.patches import Patcher
 from xwsat.search.piece import released
+from xwsat.search.strategies.shortlist import plain_brief
 from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Steps
 
 
@@ -60,12 +61,10 @@ def mended(
             break
         clause = objections[stuck]
         tables = [index for variable in clause.variables for index in graph.tables_with(variable)[:1]]
-        brief = Brief(
-            tuning.PLAIN, terms=model.rewards, conflicts=tuning.REWARD_CONFLICTS, extra=[*kept, clause]
-        )
         tables.sort(key=lambda index: (patcher.trouble[index], len(graph.tables[index].scope)))
         for effort, index in product(tuning.MEND_EFFORTS, tables):
-            brief = brief._replace(barred=(index, solution.item(graph.tables[index].row)))
+            barred = index, solution.item(graph.tables[index].row)
+            brief = plain_brief(model)._replace(extra=[*kept, clause], barred=barred)
             effort = min(effort, left)
             found = yield from patcher.complete(released(graph, solution, [index]), brief, effort)
             if found is not None:

@@ -9,6 +9,7 @@ from collections.abc import Generator
 import numpy as np
 
 from xwsat.model.constraints import Solution
+from xwsat.model.model import Model
 from xwsat.search import demands, tuning
 from xwsat.search.patches import Brief, Patcher
 from xwsat.search.strategy import Found, Job, Searcher, Share, Spent, Stage, Steps
@@ -20,9 +21,12 @@ def share(job: Job, stage: Stage) -> Share | None:
     return None
 
 
+def plain_brief(model: Model) -> Brief:
+    return Brief(tuning.PLAIN, terms=model.rewards, conflicts=tuning.REWARD_CONFLICTS)
+
+
 def run(searcher: Searcher) -> Steps:
-    brief = Brief(tuning.PLAIN, terms=searcher.model.rewards, conflicts=tuning.REWARD_CONFLICTS)
-    while (solution := (yield from construct(searcher, brief))) is not None:
+    while (solution := (yield from construct(searcher, plain_brief(searcher.model)))) is not None:
         yield Found(solution)
         yield (patcher := searcher.shared(Patcher)).meter.read()
         patcher.trouble /= 2  # so that later solutions have good rows too
