@@ -62,6 +62,15 @@ class Pattern:
         return self.start.with_cells({at: drawn(*at, cell) for at, cell in self.start.cells()})
 
 
+def blocks_of(grid: Grid) -> Blocks:
+    """Its bars are left out."""
+    return np.array([[cell.block for cell in row] for row in grid.rows])
+
+
+def letters_of(grid: Grid) -> dict[Position, str]:
+    return {at: cell.letters for at, cell in grid.cells() if cell.letters}
+
+
 def areas(cells: Blocks, *, diagonally: bool = False) -> list[list[Position]]:
     """The connected groups of the true cells, largest first. Every prefix of a group is connected."""
     stride = cells.shape[1] + 1  # the spare column keeps a step from wrapping round
@@ -89,7 +98,12 @@ def hanging_areas(blocks: Blocks) -> Iterator[tuple[list[Position], list[Positio
     ring = np.array([padded[r : r + height, c : c + width] for r, c in _RING])
     # Only a cell with blocks on two sides, which do not touch each other, can be such a neck.
     stretches = (ring & ~np.roll(ring, 1, axis=0)).sum(axis=0)
-    for r, c in np.argwhere(~blocks & (stretches > 1)).tolist():
+    return areas_cut_off(blocks, necks=~blocks & (stretches > 1))
+
+
+def areas_cut_off(blocks: Blocks, necks: Blocks) -> Iterator[tuple[list[Position], list[Position]]]:
+    """Each area that a block in just one of the `necks` would cut off, and the largest area beyond it."""
+    for r, c in np.argwhere(necks).tolist():
         white = ~blocks
         white[r, c] = False
         largest, *others = areas(white)

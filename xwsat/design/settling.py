@@ -12,7 +12,7 @@ import numpy as np
 
 from xwsat.compiler import compile_problem
 from xwsat.compiler.optional_blocks import Nogood, style_tiers
-from xwsat.design.pattern import Pattern, areas
+from xwsat.design.pattern import Pattern, areas, blocks_of, letters_of
 from xwsat.design.strain import StrainEstimator
 from xwsat.model.constraints import Linear, Literal, Origin, Term
 from xwsat.model.model import Model
@@ -50,7 +50,7 @@ class _Settler:
         self._estimator = StrainEstimator(problem.words, problem.requirements.min_score)
         self._screened = screened_words(problem.words) - problem.requirements.theme_words
         self._unfit_theme_words = problem.unfit_theme_words()
-        self._areas = len(areas(~_pattern(problem.grid).blocks))
+        self._area_count = _count_areas(problem.grid)
         self._effort_left = _TOTAL_EFFORT
 
     def fills(self, per_settlement: int) -> Iterator[tuple[Grid, str | None]]:
@@ -105,15 +105,17 @@ class _Settler:
 
     def _is_worth_trying(self, settled: Problem) -> bool:
         """It cuts no area off, and has a slot for each theme word that any settlement has one for."""
-        connected = len(areas(~_pattern(settled.grid).blocks)) <= self._areas
+        connected = _count_areas(settled.grid) <= self._area_count
         return connected and settled.unfit_theme_words() == self._unfit_theme_words
 
     def _strain(self, settled: Problem) -> float:
         return self._estimator.mean_strain(_pattern(settled.grid))
 
 
+def _count_areas(grid: Grid) -> int:
+    return len(areas(~blocks_of(grid)))
+
+
 def _pattern(grid: Grid) -> Pattern:
     """Without any bars, which is near enough for an estimate."""
-    blocks = np.array([[cell.block for cell in row] for row in grid.rows])
-    letters = {at: cell.letters for at, cell in grid.cells() if cell.letters}
-    return Pattern(grid, blocks, {}, letters, {})
+    return Pattern(grid, blocks_of(grid), theme={}, letters=letters_of(grid), reasons={})

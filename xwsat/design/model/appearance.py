@@ -10,7 +10,7 @@ from xwsat.design.model.circuit import Lit
 from xwsat.design.model.conventions import CONVENTIONS
 from xwsat.design.model.rules import PatternModel
 from xwsat.design.model.soft import COMMON, TOLERABLE, USUAL, SoftConstraints
-from xwsat.design.pattern import Blocks, areas
+from xwsat.design.pattern import Blocks, areas, areas_cut_off
 from xwsat.model.constraints import Clause, Origin
 
 # For each tier, the most blocks in a group that share edges, and in a chain that share corners too.
@@ -78,12 +78,8 @@ class Appearance:
         on_diagonal = padded[:-2, :-2] & padded[2:, 2:]
         on_antidiagonal = padded[:-2, 2:] & padded[2:, :-2]
         pinched = ~blocks & (on_diagonal | on_antidiagonal)
-        for r, c in np.argwhere(pinched).tolist():
-            white = ~blocks
-            white[r, c] = False
-            largest, *others = areas(white)
-            for area in others:
-                yield self._rules.against_wall(blocks, area, largest, self._flow)
+        for area, beyond in areas_cut_off(blocks, necks=pinched):
+            yield self._rules.against_wall(blocks, area, beyond, self._flow)
 
 
 def _arrange_theme(soft: SoftConstraints) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from xwsat.design.model.circuit import FALSE, Lit
 from xwsat.design.model.geometry import Geometry, windows
+from xwsat.design.pattern import letters_of
 from xwsat.model.constraints import Origin, Solution
 from xwsat.puzzle.grid import Position
 from xwsat.puzzle.start import Cells, Start
@@ -26,7 +27,7 @@ class Placement:
         self._geometry = geometry
         self._start = start
         self._theme = theme
-        self._typed = {at: cell.letters for at, cell in start.grid.cells() if cell.letters}
+        self._typed = letters_of(start.grid)
         self._alphabet = sorted(set("".join([*theme, message])))
         # Across entries alone never share a cell, so they need no variables for their letters.
         self._cells_are_shared = geometry.style.allows_down or bool(message)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xwsat.design.filling import try_best
+from xwsat.design.pattern import blocks_of
 from xwsat.design.themed.annealing import Annealer
 from xwsat.design.themed.arranger import Arranger
 from xwsat.design.themed.fills import first_design, packed
@@ -51,8 +52,7 @@ class PatternClimb:
         """The first of the patterns that can be packed with theme words; or a design, plain and packed."""
         specification = self._specification
         for start in starts:
-            blocks = np.array([[cell.block for cell in row] for row in start.rows])
-            found = packed(specification, blocks, reseeded(self._settings, self._random))
+            found = packed(specification, blocks_of(start), reseeded(self._settings, self._random))
             if found:
                 yield found
                 return

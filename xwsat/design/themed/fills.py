@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xwsat.design.designer import Designer, Filled
 from xwsat.design.filling import try_best, try_fill
-from xwsat.design.pattern import Blocks, Pattern
+from xwsat.design.pattern import Blocks, Pattern, letters_of
 from xwsat.design.themed.specification import Themed, ThemeSpecification
 from xwsat.puzzle.grid import Grid
 from xwsat.search.plan import credited
@@ -64,8 +64,8 @@ def _under_theme_rules(
     specification: ThemeSpecification, design: Filled, settings: Settings
 ) -> Themed | None:
     """The design's own fill, if it keeps the rules for theme words. Else another fill of its pattern."""
-    letters = {at: cell.letters for at, cell in design.grid.cells() if cell.letters}
-    as_it_is = filled(specification, replace(design.pattern, letters=letters), settings)
+    fully_lettered = replace(design.pattern, letters=letters_of(design.grid))
+    as_it_is = filled(specification, fully_lettered, settings)
     if as_it_is:
         return as_it_is._replace(decided_by=design.decided_by)
     refilled = filled(specification, design.pattern, settings)

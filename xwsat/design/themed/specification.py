@@ -5,9 +5,9 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from xwsat.design.pattern import Blocks, Pattern
+from xwsat.design.pattern import Blocks, Pattern, letters_of
 from xwsat.design.specification import Specification
-from xwsat.puzzle.grid import Grid, Position
+from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.objective import WEAK_BELOW
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements, ThemeWord
@@ -90,7 +90,7 @@ class ThemeSpecification:
 
     def pattern(self, blocks: Blocks, theme: dict[str, Cells]) -> Pattern:
         """The blocks, with the typed letters and these theme words."""
-        letters: dict[Position, str] = {at: cell.letters for at, cell in self.grid.cells() if cell.letters}
+        letters = letters_of(self.grid)
         for word, cells in theme.items():
             if len(cells) == len(word):  # else it runs through a rebus
                 letters.update(zip(cells, word, strict=True))
