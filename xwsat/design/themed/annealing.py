@@ -110,9 +110,9 @@ class Annealer:
             self._current = changed
 
     def _energy(self, arrangement: Arrangement) -> float:
-        word_weight = self._specification.word_weight
-        words_short = math.ceil(max(0, self._goal - arrangement.weight) / word_weight)
-        words_to_spare = min((arrangement.capacity - self._goal) / word_weight, _ENOUGH_SPARE)
+        mean_weight = self._specification.mean_weight
+        words_short = math.ceil(max(0, self._goal - arrangement.weight) / mean_weight)
+        words_to_spare = min((arrangement.capacity - self._goal) / mean_weight, _ENOUGH_SPARE)
         blame = sum(self._blame[seat] for seat in arrangement.pattern.theme.items())
         prices = self._shortfall_price * words_short - _SPARE_REWARD * words_to_spare + _BLAME_PRICE * blame
         return arrangement.mean_strain + prices

@@ -41,16 +41,22 @@ class ThemeSpecification:
 
     @cached_property
     def weights(self) -> dict[str, int]:
-        """Of each theme word that is not banned, and has the length of some possible entry."""
-        grid, style = self.grid, self.style
-        longest = max(grid.height, grid.width) if style.allows_down else grid.width
-        typed = self.with_required.start.entries.values()
-        return {
-            each.word: each.weight
-            for each in self.requirements.theme
-            if each.word in typed
-            or (style.min_length <= len(each.word) <= longest and each.word not in self.requirements.banned)
-        }
+        """Of each theme word that is typed in, or is not banned and has the length of some possible entry."""
+        return {each.word: each.weight for each in self.requirements.theme if self._may_hold(each.word)}
+
+    def _may_hold(self, word: str) -> bool:
+        if word in self._typed_entries:
+            return True
+        has_room = self.style.min_length <= len(word) <= self._longest_entry
+        return has_room and word not in self.requirements.banned
+
+    @cached_property
+    def _longest_entry(self) -> int:
+        return max(self.grid.height, self.grid.width) if self.style.allows_down else self.grid.width
+
+    @cached_property
+    def _typed_entries(self) -> tuple[str, ...]:
+        return tuple(self.with_required.start.entries.values())
 
     @property
     def bound(self) -> int:
@@ -58,8 +64,7 @@ class ThemeSpecification:
         return sum(self.weights.values())
 
     @cached_property
-    def word_weight(self) -> float:
-        """Of an average theme word."""
+    def mean_weight(self) -> float:
         return self.bound / len(self.weights)
 
     @cached_property
@@ -74,15 +79,16 @@ class ThemeSpecification:
 
     @cached_property
     def _with_all(self) -> Specification:
+        """A plain design with every theme word. None is sought, but its fill words include them all."""
         return replace(self.with_required, theme=tuple(self.weights))
 
     @cached_property
     def with_typed(self) -> Requirements:
         """The requirements, in which each typed entry is a theme word too, though it may weigh nothing."""
         rules = self.requirements
-        typed = self.with_required.start.entries.values()
-        theme = (*(ThemeWord(entry, 0) for entry in typed), *rules.theme)
-        return replace(rules, theme=theme, banned=rules.banned.difference(typed))
+        weightless = [ThemeWord(entry, 0) for entry in self._typed_entries]
+        banned = rules.banned.difference(self._typed_entries)
+        return replace(rules, theme=(*weightless, *rules.theme), banned=banned)
 
     @property
     def fill_words(self) -> WordList:
@@ -97,26 +103,34 @@ class ThemeSpecification:
         return Pattern(self.grid, blocks, theme, letters, reasons={})
 
     def problem(self, pattern: Pattern) -> Problem:
-        """It lacks `min_theme`, which the search reaches by degrees."""
+        """The problem of filling the pattern. It lacks `min_theme`, which the search reaches by degrees."""
         rules = self.with_typed
-        typed = self.with_required.start.entries.values()
-        theme = list(rules.theme)
-        banned = rules.banned
-        if not self.style.allows_down:  # else the fill would put a theme word in any slot
-            unplaced = rules.theme_words.difference(pattern.theme, typed)
-            theme = [each for each in theme if each.word not in unplaced]
-            banned |= unplaced
+        shut_out = self._kept_from_fill(pattern)
+        theme = tuple(each for each in rules.theme if each.word not in shut_out)
         symmetric = rules.symmetric_theme and bool(theme)
-        rules = replace(rules, theme=tuple(theme), banned=banned, min_theme=0, symmetric_theme=symmetric)
+        rules = replace(
+            rules, theme=theme, banned=rules.banned | shut_out, min_theme=0, symmetric_theme=symmetric
+        )
         return replace(self._with_all.problem(pattern), requirements=rules)
+
+    def _kept_from_fill(self, pattern: Pattern) -> frozenset[str]:
+        """A fill puts a theme word in any slot. So if they must run across, it may add none of its own."""
+        if self.style.allows_down:
+            return frozenset()
+        return self.with_typed.theme_words.difference(pattern.theme, self._typed_entries)
 
     def local_problem(self, pattern: Pattern) -> Problem:
         return self._with_all.local_problem(pattern)
 
     def themed(self, blocks: Blocks, filled: Grid, decided_by: str | None) -> Themed:
+        """The filled grid, with the theme words that it holds, their weight, and its filler's quality."""
         entries = {filled.typed(slot): slot.cells for slot in filled.slots}
         theme = {word: entries[word] for word in self.weights if word in entries}
         weight = sum(self.weights[word] for word in theme)
-        scores = [self.fill_words.score(word) or 0 for word in entries if word and word not in theme]
-        quality = fmean(scores or [0]) - _WEAK_PRICE * sum(score < WEAK_BELOW for score in scores)
-        return Themed(blocks, filled, theme, weight, decided_by, quality)
+        filler = [word for word in entries if word and word not in theme]
+        return Themed(blocks, filled, theme, weight, decided_by, self._quality(filler))
+
+    def _quality(self, filler: list[str]) -> float:
+        scores = [self.fill_words.score(word) or 0 for word in filler]
+        weak_count = sum(score < WEAK_BELOW for score in scores)
+        return fmean(scores or [0]) - _WEAK_PRICE * weak_count

@@ -13,13 +13,7 @@ _LEAST_CHANCE = 1e-3  # a less likely block is not worth a test
 class Walls:
     def __init__(self, kernels: Kernels, height: int, width: int) -> None:
         self._kernels = kernels
-        count = height * width
-        # Beyond the edge, a cell's neighbour is the cell itself.
-        cells = np.pad(np.arange(count, dtype=np.int64).reshape(height, width), 1, "edge")
-        neighbours = np.stack([cells[:-2, 1:-1], cells[2:, 1:-1], cells[1:-1, :-2], cells[1:-1, 2:]], axis=2)
-        reached, low, sizes, tried, stack, candidates = np.zeros((6, count), np.int64)
-        closed, cutting = np.zeros((2, count), np.uint8)
-        self._mesh = Mesh(count, neighbours, closed, candidates, cutting, reached, low, sizes, tried, stack)
+        self._mesh = _mesh(height, width)
         self._pointer = Pointer(self._mesh)
 
     def any_in(self, blocks: Blocks) -> bool:
@@ -27,11 +21,12 @@ class Walls:
         return not self._kernels.is_firm(self._pointer)
 
     def one_of(self, blocks: Blocks) -> list[int]:
-        """The cells of a wall that the blocks have, with no block to spare."""
+        """A minimal wall among blocks that have one. Its cells are numbered row by row."""
         wall = blocks.flatten()
         for cell in np.flatnonzero(wall):
             wall[cell] = False
-            wall[cell] = not self.any_in(wall)
+            if not self.any_in(wall):
+                wall[cell] = True  # the wall needs it
         cells: list[int] = np.flatnonzero(wall).tolist()
         return cells
 
@@ -46,3 +41,16 @@ class Walls:
         self._kernels.find_cuts(self._pointer, possible_count, likely_count)
         cutting: Blocks = self._mesh.cutting.astype(bool).reshape(chances.shape)
         return cutting
+
+
+def _mesh(height: int, width: int) -> Mesh:
+    """The grid as the kernels' graph: a cell is a vertex, and a block closes it."""
+    count = height * width
+    numbers = np.arange(count, dtype=np.int64).reshape(height, width)
+    padded = np.pad(numbers, 1, "edge")  # beyond the edge, a cell's neighbour is the cell itself
+    above, below = padded[:-2, 1:-1], padded[2:, 1:-1]
+    left, right = padded[1:-1, :-2], padded[1:-1, 2:]
+    neighbours = np.stack([above, below, left, right], axis=2)
+    reached, low, sizes, tried, stack, candidates = np.zeros((6, count), np.int64)
+    closed, cutting = np.zeros((2, count), np.uint8)
+    return Mesh(count, neighbours, closed, candidates, cutting, reached, low, sizes, tried, stack)
