@@ -67,7 +67,8 @@ class Designer:
         self._solver = PatternSolver(specification, self._estimator, recipe, self._next_seed(), densest)
         self._rules = self._solver.rules
         self._sampler = Sampler(self._solver, self._random)
-        self._easing = Easing(self._solver, self._estimator, self._random, recipe.backend != "cpsat")
+        incremental = recipe.backend != "cpsat"
+        self._easing = Easing(self._solver, self._estimator, self._random, incremental)
 
         self.latest: Filled | None = None
         self._undecided: list[_Undecided] = []
@@ -133,7 +134,7 @@ class Designer:
             self._try_new_pattern()
         else:
             self._retry(min(self._undecided, key=lambda each: each.effort))
-        counts = {"undecided": len(self._undecided), "dead_slots": self._solver.dead_slots}
+        counts = {"undecided": len(self._undecided), "dead_slots": self._solver.dead_slot_count}
         return DesignStep(self.latest, self._bound, self._stats | counts)
 
     def _try_new_pattern(self) -> None:

@@ -48,9 +48,10 @@ class Sampler:
             if len(fewer) < len(assumptions):
                 assumptions = fewer
                 continue
-            blamed = solver.soft_constraints
-            if answer.core is not None:
-                blamed = [soft for soft in blamed if soft in answer.core]
+            # A call that ran out of conflicts has no core, so any soft constraint may be to blame.
+            blamed = (
+                solver.soft_constraints if answer.core is None else solver.soft_constraints_in(answer.core)
+            )
             if not blamed:
                 self.exhausted = answer.refuted
                 self._budget_scale *= _BUDGET_GROWTH

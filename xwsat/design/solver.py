@@ -64,7 +64,7 @@ class PatternSolver:
             requirements.along,
         )
         self.size = max(1.0, len(rules.cells) / DAILY_AREA)  # budgets and effort grow with it
-        self.dead_slots = 0  # that have been ruled out
+        self.dead_slot_count = 0  # of those that lazy clauses have ruled out
         self._estimator = estimator
         self._calls = 0
         self._appearance = Appearance(rules)
@@ -104,6 +104,10 @@ class PatternSolver:
     def soft_constraints(self) -> list[Origin]:
         """Those in force, in the order in which to give them up."""
         return [origin for origin in self._all_soft if origin not in self._given_up]
+
+    def soft_constraints_in(self, core: Collection[Origin]) -> list[Origin]:
+        """Those in force that the core blames, in the same order."""
+        return [soft for soft in self.soft_constraints if soft in core]
 
     def give_up(self, soft: Origin) -> None:
         self._given_up.add(soft)
@@ -151,6 +155,7 @@ class PatternSolver:
         return self._solve([guard], conflicts, sys.maxsize)
 
     def _solve(self, on: Iterable[Origin], conflicts: int | None, rounds: int) -> PatternOrCore:
+        """With just these guards on. Each round adds the lazy clauses that the last solution broke."""
         off = self._guarded.difference(on)
         for _ in range(rounds):
             self._calls += 1
@@ -179,7 +184,7 @@ class PatternSolver:
         if not pattern.letters:
             return []
         dead = list(self._estimator.dead_slots(pattern))
-        self.dead_slots += len(dead)
+        self.dead_slot_count += len(dead)
         return [self.rules.against_slots([slot.cells], slot.blamed, pattern, LEARNT) for slot in dead]
 
     def holding(self, pattern: Pattern, but: Collection[Position] = ()) -> list[Lit]:

@@ -64,8 +64,8 @@ class Annealer:
         self._shortfall_price = _SHORTFALL_PRICE
         self._ceiling = _FIRST_CEILING
         self._blame: Counter[tuple[str, Cells]] = Counter()  # for a word in a slot: the fills that it spoilt
-        self._filled: set[int] = set()  # the arrangements that were tried
-        self._packed: set[bytes] = set()  # and the patterns
+        self._tried_arrangements: set[int] = set()  # by `_key`
+        self._packed_patterns: set[bytes] = set()
         self.effort = 0.0
 
     def advance(self) -> Themed | None:
@@ -131,7 +131,8 @@ class Annealer:
     # The calls to the solver that fills.
 
     def _fill_the_best(self, met: list[Arrangement]) -> Themed | None:
-        untried = [each for each in met if each.weight >= self._goal and _key(each) not in self._filled]
+        heavy_enough = [each for each in met if each.weight >= self._goal]
+        untried = [each for each in heavy_enough if _key(each) not in self._tried_arrangements]
         best = min(untried, key=self._energy, default=None)
         if best is None:
             return None
@@ -139,7 +140,7 @@ class Annealer:
             self._ceiling *= _CEILING_RISE
             return None
         self._ceiling = _CEILING_DROP * best.mean_strain
-        self._filled.add(_key(best))
+        self._tried_arrangements.add(_key(best))
         return self._fill(best)
 
     def _fill(self, arrangement: Arrangement) -> Themed | None:
@@ -162,10 +163,10 @@ class Annealer:
     def _pack(self, arrangement: Arrangement) -> Themed | None:
         """On a lattice the theme words must cross each other, which the solver arranges far better."""
         style, blocks = self._specification.style, arrangement.bare.blocks
-        is_new = blocks.tobytes() not in self._packed
+        is_new = blocks.tobytes() not in self._packed_patterns
         if style.name != "british" or not is_new or arrangement.capacity < self._goal:
             return None
-        self._packed.add(blocks.tobytes())
+        self._packed_patterns.add(blocks.tobytes())
         self.effort += _USUAL_SHARE * PACKING_EFFORT
         found = packed(self._specification, blocks, reseeded(self._settings, self._random), goal=self._goal)
         return found if found and found.weight >= self._goal else None

@@ -20,7 +20,7 @@ from xwsat.design.themed.specification import Themed, ThemeSpecification
 from xwsat.encode.recipe import Recipe
 from xwsat.errors import SolverError
 from xwsat.model.constraints import Floats
-from xwsat.puzzle.grid import Position, Slot
+from xwsat.puzzle.grid import Grid, Position, Slot
 from xwsat.puzzle.start import Cells
 
 _TILT = 0.04  # of the strain towards words that score well, so that an easy arrangement has good filler
@@ -82,16 +82,19 @@ class Arranger:
         """The arrangement of a filled grid. Any preference that its pattern breaks is given up."""
         solver = self._solver
         as_drawn = self._rules.as_drawn(themed.blocks, self._rules.sites)
-        while core := solver.solve(as_drawn, None).core:
-            solver.give_up(next(soft for soft in solver.soft_constraints if soft in core))
+        while core := solver.solve(as_drawn, conflicts=None).core:
+            solver.give_up(solver.soft_constraints_in(core)[0])
         for course in self._message_courses(themed):
-            bare = solver.solve([*as_drawn, *course], None).pattern
-            agrees = bare and all(themed.grid[at].letters == letters for at, letters in bare.letters.items())
-            if bare and agrees and (arrangement := self._arranged(bare, themed.theme)):
+            bare = solver.solve([*as_drawn, *course], conflicts=None).pattern
+            if bare is None or not _agrees_with(bare, themed.grid):
+                continue
+            arrangement = self._arranged(bare, themed.theme)
+            if arrangement:
                 return arrangement
         raise SolverError("the model of patterns refuses a filled grid, which is a fault in xwsat")
 
     def _message_courses(self, themed: Themed) -> Iterable[tuple[Lit, ...]]:
+        """Each start and direction that the message may have in the grid."""
         message = self._rules.message
         if message is None:
             return [()]
@@ -103,10 +106,12 @@ class Arranger:
         """Flips one site and redraws a window round it, most often where the strain is."""
         rules, random = self._rules, self._random
         centre = rules.cells[self._choose(np.sqrt(before.strain.ravel()))]
-        window = self._window(centre)
+        window = self._random_window(centre)
         blocks = [at for at in window if before.bare.blocks[at]]
-        sites = blocks if blocks and random.random() < _REMOVE_BLOCK_CHANCE else self._window(centre, reach=1)
-        (as_it_is,) = rules.as_drawn(before.bare.blocks, [sites[random.integers(len(sites))]])
+        removes_block = blocks and random.random() < _REMOVE_BLOCK_CHANCE
+        candidates = blocks if removes_block else self._window(centre, down=1, across=1)
+        flipped = candidates[random.integers(len(candidates))]
+        (as_it_is,) = rules.as_drawn(before.bare.blocks, [flipped])
         bare = self._redrawn(before.bare, window, before.pattern.theme, also=[-as_it_is])
         return self._arranged(bare, before.pattern.theme) if bare else None
 
@@ -180,13 +185,19 @@ class Arranger:
                     exact.append(cells)
                 else:
                     resized.append((slot, cells))
-        if exact and not (resized and self._random.random() < _RESIZE_CHANCE):
+        if resized and (not exact or self._random.random() < _RESIZE_CHANCE):
+            slot, cells = resized[self._random.integers(len(resized))]
+            return self._seated_by_resizing(bare, seating, word, slot, cells)
+        if exact:
             return self._seated(bare, seating, word, exact[self._random.integers(len(exact))])
-        if not resized:
-            return None
-        slot, cells = resized[self._random.integers(len(resized))]
+        return None
+
+    def _seated_by_resizing(
+        self, bare: Pattern, seating: Seating, word: str, slot: Cells, cells: Cells
+    ) -> Arrangement | None:
+        """The blocks round one end of the slot are redrawn, so that it has just these cells."""
         new_end = cells[-1] if cells[0] == slot[0] else cells[0]
-        redrawn = self._redrawn(bare, self._window(new_end), seating | {word: cells})
+        redrawn = self._redrawn(bare, self._random_window(new_end), seating | {word: cells})
         return self._seated(redrawn, seating, word, cells) if redrawn else None
 
     def _places(self, bare: Pattern, seating: Seating, length: int) -> Iterator[tuple[Cells, Cells]]:
@@ -248,9 +259,12 @@ class Arranger:
 
     # Blocks.
 
-    def _window(self, centre: Position, reach: int | None = None) -> list[Position]:
-        """The sites round a cell."""
-        down, across = (reach, reach) if reach else self._random.integers(*_WINDOW_REACH, 2, endpoint=True)
+    def _random_window(self, centre: Position) -> list[Position]:
+        down, across = self._random.integers(*_WINDOW_REACH, size=2, endpoint=True).tolist()
+        return self._window(centre, down, across)
+
+    def _window(self, centre: Position, down: int, across: int) -> list[Position]:
+        """The sites within so many cells of the centre."""
         scale = self._rules.scale
         row, column = scale * centre[0], scale * centre[1]
         rows = range(row - scale * down, row + scale * down + 1)
@@ -271,3 +285,7 @@ class Arranger:
         """An index, in proportion to its odds. Evenly, if they are all 0."""
         odds = odds + 1e-12
         return int(self._random.choice(len(odds), p=odds / odds.sum()))
+
+
+def _agrees_with(pattern: Pattern, filled: Grid) -> bool:
+    return all(filled[at].letters == letters for at, letters in pattern.letters.items())

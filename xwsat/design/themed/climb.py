@@ -49,7 +49,7 @@ class PatternClimb:
             yield best
 
     def _first_grids(self, starts: list[Grid]) -> Iterator[Themed]:
-        """The first of the patterns that can be packed with theme words; or a design, plain and packed."""
+        """The first start that can be packed with theme words. Else a new design, plain and then packed."""
         specification = self._specification
         for start in starts:
             found = packed(specification, blocks_of(start), reseeded(self._settings, self._random))
@@ -65,14 +65,18 @@ class PatternClimb:
             yield found
 
     def _heavier(self, start: Themed, standard: float, arranger: Arranger) -> Themed:
-        """A heavier grid that meets the standard. That slips slowly, or a lucky start would end the climb."""
+        """A heavier grid whose filler meets the standard.
+
+        The standard slips as effort is spent, or a first grid with lucky filler would end the climb.
+        """
         annealer = Annealer(self._specification, arranger, start, self._settings, self._random)
         polishing_before = self._polishing_effort
         while True:
             found = annealer.advance()
             if found is None:
                 continue
-            least = standard - _SLIP * (annealer.effort + self._polishing_effort - polishing_before)
+            spent = annealer.effort + self._polishing_effort - polishing_before
+            least = standard - _SLIP * spent
             is_exempt = self._needs_no_standard(start, found)
             if is_exempt or found.quality + _POLISHING_GAIN >= least:
                 found = self._polished_towards(least, found)
