@@ -55,7 +55,7 @@ def dead_slots(problem: Problem, settings: Settings | None = None) -> list[Slot]
     model = compile_problem(problem).model
     suspects = near_wipe_out(model)
     if suspects:
-        for _ in suspects.shrink(suspects.entries, by_propagation):
+        for _ in suspects.shrink(suspects.entries, by_propagation):  # it deletes entries as it is run
             pass
     elif settings:
         suspects = _refuted_neighbourhood(model, settings)

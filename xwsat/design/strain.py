@@ -50,7 +50,7 @@ class StrainEstimator:
         self._tilt = tilt
         self._words = words
         self._min_score = min_score
-        self._letters = len(words.alphabet)
+        self._letter_count = len(words.alphabet)
         self._usable = cache(self._find_usable)
         self._run_profiles = lru_cache(_CACHE_SIZE)(self._profile_run)
         self._line_profiles = lru_cache(_CACHE_SIZE)(self._profile_line)
@@ -104,7 +104,7 @@ class StrainEstimator:
         return words.rows[usable].T.copy(), weights
 
     def _profile_run(self, run: _Text) -> Floats:
-        profiles = np.ones((len(run), self._letters + 1))
+        profiles = np.ones((len(run), self._letter_count + 1))
         if len(run) == 1:  # an unchecked cell matches any letter, and adds no choice
             profiles[0, -1] = 0
             return profiles
@@ -119,7 +119,9 @@ class StrainEstimator:
 
         offsets = accumulate(map(len, run[:-1]), initial=0)  # a rebus cell holds several letters
         for cell, offset in enumerate(offsets):
-            profiles[cell, :-1] = np.bincount(places[offset][fitting], weights, self._letters) / (total or 1)
+            profiles[cell, :-1] = np.bincount(places[offset][fitting], weights, self._letter_count) / (
+                total or 1
+            )
         # The choice belongs to the empty cells, if the run has any.
         has_part = np.array([cell == _EMPTY or _EMPTY not in run for cell in run])
         log_total = math.log(total) if total else _LOG_ZERO
@@ -128,7 +130,7 @@ class StrainEstimator:
 
     def _profile_line(self, line: _Text) -> Floats:
         parts = [
-            self._run_profiles(run) if is_white else np.zeros((len(run), self._letters + 1))
+            self._run_profiles(run) if is_white else np.zeros((len(run), self._letter_count + 1))
             for is_white, run in _runs(line)
         ]
         return np.concatenate(parts)

@@ -130,8 +130,10 @@ def _given_entries(specification: Specification) -> Iterator[str]:
     for word in specification.given:
         if word in specification.requirements.banned:
             yield f"the theme entry {word} is banned"
+    # The oracle's rules for pairs read only the words, so the slots and the grid are stand-ins.
     entries = [
-        JudgedEntry(Slot(number, "A", ()), word, False) for number, word in enumerate(specification.given)
+        JudgedEntry(Slot(number, "A", ()), word, given=False)
+        for number, word in enumerate(specification.given)
     ]
     problem = Problem(Grid.open(2, 2), specification.words, specification.fill_requirements)
     for later, earlier, fault in pair_faults(problem, entries):

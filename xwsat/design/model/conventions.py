@@ -164,7 +164,7 @@ def _prefer_message_rim(soft: SoftConstraints) -> int:
     # Few words have two given ends, and fewer still cross each other.
     for line in rules.lines():
         soft.avoid("rim to rim", COMMON, map(rules.white, line.cells))
-    room = rules.height + rules.width - 2
+    room = rules.height + rules.width - 2  # every other cell of the rim
     spare = (room - len(rules.message.text)) // 2 * 2  # the symmetry places blocks in pairs
     if not 0 < spare <= len(whites) // 8:
         return 0
@@ -190,6 +190,7 @@ def barred(soft: SoftConstraints) -> None:
 
 
 def _prefer_unchecked_letters(soft: SoftConstraints) -> None:
+    """An entry has an unchecked letter from a length of four, two from eight, and three only from nine."""
     for run in soft.rules.runs_so_far():
         longest = len(run.lengths) - 1
         if longest >= 4:

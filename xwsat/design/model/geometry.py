@@ -103,7 +103,7 @@ class Geometry(Circuit):
 
     def runs(self, length: int, *, or_more: bool = False) -> Iterator[list[Lit]]:
         """For each place in the grid, the literals that together start a run of this many cells there."""
-        open_sites = length - 1 if self.scale == 2 else length
+        open_sites = length - 1 if self.scale == 2 else length  # bars lie between the cells
         for line in self.blocks_by_line():
             yield from runs_in(line, open_sites, or_more=or_more)
 

@@ -34,7 +34,7 @@ class Message:
         self.text = text
         self.along = along
         self._is_ring = along == "perimeter"
-        self._paths = [self._new_path(cells) for cells in self._courses()]
+        self._paths = [self._new_path(cells) for cells in self._cells_of_paths()]
         self.backwards = geometry.boolean("message backwards")
         self._start_cells = [(path, index) for path in self._paths for index in range(len(path.cells))]
         self._start = geometry.model.variable(len(self._start_cells), "message start")
@@ -46,7 +46,7 @@ class Message:
         for path in self._paths:
             self._count_along(path)
 
-    def _courses(self) -> list[list[Position]]:
+    def _cells_of_paths(self) -> list[list[Position]]:
         """The cells of each path that the message may lie on."""
         height, width = self._geometry.height, self._geometry.width
         if self._is_ring:
@@ -72,13 +72,13 @@ class Message:
         counts = [[geometry.takes(counter, n) for n in range(len(text))] for counter in path.counters]
         # A ring cannot lap its own start, where the count is 0. Any other path must not end mid-message.
         counts.append(counts[0] if self._is_ring else [FALSE] * len(text))
-        for at, takes, (here, after) in zip(path.cells, path.takes_letter, pairwise(counts), strict=True):
-            for n, count in enumerate(here):
-                geometry.forbid([count, -takes, -after[n]], MESSAGE)
+        for at, lettered, (here, after) in zip(path.cells, path.takes_letter, pairwise(counts), strict=True):
+            for n, count_is_n in enumerate(here):
+                geometry.forbid([count_is_n, -lettered, -after[n]], MESSAGE)
                 if n + 1 < len(text):
-                    geometry.forbid([count, takes, -after[n + 1]], MESSAGE)
-                self._placement.write(at, text[n], [count, takes, -self.backwards], MESSAGE)
-                self._placement.write(at, text[-1 - n], [count, takes, self.backwards], MESSAGE)
+                    geometry.forbid([count_is_n, lettered, -after[n + 1]], MESSAGE)
+                self._placement.write(at, text[n], [count_is_n, lettered, -self.backwards], MESSAGE)
+                self._placement.write(at, text[-1 - n], [count_is_n, lettered, self.backwards], MESSAGE)
 
     @property
     def fits_unchecked_rim(self) -> bool:
@@ -105,15 +105,15 @@ class Message:
         for length in range(2, len(edge) + 1):
             # An offset counts the letters before the slot. It is negative if the message starts in the slot.
             offsets = range(1 - length, len(text))
-            bad = [offset for offset in offsets if not fits(_part(text, offset, length)[::step])]
+            dead = [offset for offset in offsets if not fits(_part(text, offset, length)[::step])]
+            dead_counts = [offset for offset in dead if offset >= 0]
+            dead_starts = [-offset for offset in dead if offset < 0]  # in cells from the slot's first
             for cells in windows(edge, length):
                 slot = geometry.slot(cells)
                 clockwise = [index_of[at] for at in cells[::step]]
-                passed = [offset for offset in bad if offset >= 0]
-                yield [*slot, geometry.takes(ring.counters[clockwise[0]], *passed)]
-                for offset in bad:
-                    if offset < 0:
-                        yield [*slot, self.starts[clockwise[-offset]]]
+                yield [*slot, geometry.takes(ring.counters[clockwise[0]], *dead_counts)]
+                for start in dead_starts:
+                    yield [*slot, self.starts[clockwise[start]]]
 
     def starts_in(self, grid: Grid) -> list[Lit]:
         """The starts at a cell that takes a letter in this grid."""

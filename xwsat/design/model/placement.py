@@ -69,9 +69,10 @@ class Placement:
         places = {cells: geometry.takes(variable, number) for number, cells in enumerate(slots)}
         for cells, there in places.items():
             geometry.forbid([there, -geometry.all_of(geometry.slot(cells))], THEME)
-            for earlier in self.places.values():
-                if cells in earlier and not self._cells_are_shared:  # else their letters would clash
-                    geometry.forbid([there, earlier[cells]], THEME)
+            if not self._cells_are_shared:  # a shared cell's letter already keeps a second word out
+                for earlier in self.places.values():
+                    if cells in earlier:
+                        geometry.forbid([there, earlier[cells]], THEME)
             for at, letter in zip(cells, word, strict=True):
                 self.write(at, letter, [there], THEME)
         self._slots[word] = slots

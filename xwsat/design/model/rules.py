@@ -104,6 +104,7 @@ class PatternModel(Geometry):
             self.at_most(most, self.all_entries(), STYLE)
 
     def _require_lattice(self) -> None:
+        """No 2x2 square is white, each white cell is in an entry, and checked letters alternate."""
         for square in self.rectangles(2, 2):
             self.forbid([-block for block in square], STYLE)
         for cell in self.cells:
@@ -123,6 +124,7 @@ class PatternModel(Geometry):
             yield [LineCell(self.white(at), -self.no_entry(at, down=not line.down)) for at in line.cells]
 
     def _limit_unchecked(self) -> None:
+        """In a barred grid's entry no two unchecked letters touch, and its length limits their number."""
         for run in self.runs_so_far():
             is_entry = run.lengths[2]
             self.forbid([run.ends, run.last_unchecked[-1], -is_entry], STYLE)  # a cell in no entry
@@ -178,14 +180,18 @@ class PatternModel(Geometry):
     def connectivity_cuts(self, blocks: Blocks) -> list[Clause]:
         """One for each area that is cut off from the largest or, in a Romanian grid, hangs by one cell."""
         largest, *others = areas(~blocks)
-        if others or self.style.name != "romanian":
+        if others:
             return [self.against_wall(blocks, area, largest, CONNECTED) for area in others]
-        # Whatever the neck holds, the wall is at fault while two white cells touch on each side of it.
-        return [
-            self.nogood(self.as_drawn(blocks, [*self._wall(blocks, area), *area[:2], *beyond[:2]]), CONNECTED)
-            for area, beyond in hanging_areas(blocks)
-            if len(area) > 1
-        ]
+        if self.style.name == "romanian":
+            return list(self._against_hanging_areas(blocks))
+        return []
+
+    def _against_hanging_areas(self, blocks: Blocks) -> Iterator[Clause]:
+        """Whatever the neck holds, the wall is at fault while two white cells touch on each side of it."""
+        for area, beyond in hanging_areas(blocks):
+            if len(area) > 1:
+                sites = [*self._wall(blocks, area), *area[:2], *beyond[:2]]
+                yield self.nogood(self.as_drawn(blocks, sites), CONNECTED)
 
     def against_wall(
         self, blocks: Blocks, area: list[Position], beyond: list[Position], origin: Origin

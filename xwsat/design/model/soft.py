@@ -43,7 +43,7 @@ class SoftConstraints:
         """
         model = self.rules.model
         slack = model.variable(len(limits), name)
-        allowance = Term(slack, limits[0] - np.array(limits))
+        allowance = Term(slack, limits[0] - np.array(limits))  # takes a looser limit's excess off the sum
         for strict in range(len(limits) - 1):
             origin = self.origin(name, first_tier + strict)
             for looser in range(strict + 1, len(limits)):
