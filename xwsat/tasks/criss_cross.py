@@ -105,15 +105,15 @@ def _search(
         partial(search, specification, f"{settings.seed} {worker}", effort) for worker in range(cores)
     ]
     result = CrissCrossResult(status="unknown")
-    best: tuple[Merit, int] | None = None
+    best_rank: tuple[Merit, int] | None = None
     stats: Stats = {}
     with timed(stats, "search"), closing(share_out(searches, cores, watch)) as moments:
         try:
             for worker, layout in chain.from_iterable(moments):
                 rank = specification.merit(layout), -worker  # so that no race decides a tie
-                if best and rank <= best:
+                if best_rank and rank <= best_rank:
                     continue
-                best = rank
+                best_rank = rank
                 result = _result(specification, hopeless, layout)
                 if result.fill:
                     watch.found(result)

@@ -31,7 +31,7 @@ class Board:
         self.stride = box.width + 2
         self.letters: dict[int, str] = {}  # of the held words
         self.joined: set[tuple[int, int]] = set()  # each two cells that follow each other in a held word
-        self._having: dict[str, CellBits] = defaultdict(int)
+        self._having: dict[str, CellBits] = defaultdict(int)  # by letter: the cells that hold it
         self._taken = {False: 0, True: 0}  # by across words, and by down words
         for placement in held:
             self._hold(placement)
@@ -70,8 +70,11 @@ class Board:
     def fitting(self, word: str, down: bool) -> CellBits:
         """The starts at which the word touches the held words only where it crosses them."""
         step, sideways = self.step(down), self.step(not down)
-        clear = self._empty & ~(self._occupied << sideways) & ~(self._occupied >> sideways)
-        starts = ~(self._occupied << step) & ~(self._occupied >> step * len(word))
+        beside_letter = (self._occupied << sideways) | (self._occupied >> sideways)
+        clear = self._empty & ~beside_letter
+        letter_before = self._occupied << step
+        letter_after = self._occupied >> step * len(word)
+        starts = ~(letter_before | letter_after)
         for index, letter in enumerate(word):
             crossable = self._having[letter] & ~self._taken[down]
             starts &= (clear | crossable) >> step * index

@@ -54,12 +54,14 @@ class StepFormula:
         occupied = self._agree_on_letters()
         self._end_words(occupied)
         self._forbid_accidental_entries(occupied)
-        placed = {word: self._at_most_one_place(each) for word, each in candidates.items()}
+        self._placed = {word: self._at_most_one_place(each) for word, each in candidates.items()}
         crossings = [level for each in candidates.values() for level in self._held_crossings(each)]
         crossings += self._mutual_crossings()
-        counted = ([placed[word] for word in placed if word in required], list(placed.values()), crossings)
-        self._placed = placed
-        self._counters = [self._counter(literals) for literals in counted]
+        self._counters = [  # in the order of `Counts`
+            self._counter([placed for word, placed in self._placed.items() if word in required]),
+            self._counter(list(self._placed.values())),
+            self._counter(crossings),
+        ]
 
     @property
     def size(self) -> int:
@@ -73,7 +75,10 @@ class StepFormula:
         return next(self._variables)
 
     def _agree_on_letters(self) -> dict[int, int]:
-        """A cell has at most one letter. Gives, for each empty cell that can have one, that it has."""
+        """A cell has at most one letter.
+
+        Returns, for each empty cell that a candidate covers, a literal that holds if it gets a letter.
+        """
         writers: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for by_cell in self._writers.values():
             for (cell, letter), candidates in by_cell.items():
@@ -83,7 +88,7 @@ class StepFormula:
         for cell, by_letter in writers.items():
             occupied[cell] = self._new()
             letters = [self._implied_by(variables) for variables in by_letter.values()]
-            self._solver.add_atmost([*letters, -occupied[cell]], 1)
+            self._solver.add_atmost([*letters, -occupied[cell]], 1)  # one letter, or else unoccupied
         return occupied
 
     def _implied_by(self, variables: list[int]) -> int:
@@ -96,6 +101,7 @@ class StepFormula:
         return implied
 
     def _end_words(self, occupied: dict[int, int]) -> None:
+        """The cell beyond each end of a chosen candidate is empty."""
         for (_, cells, _), chosen in self._chosen.items():
             for beyond in (cells[0] - cells.step, cells[-1] + cells.step):
                 if beyond in occupied:
@@ -138,6 +144,7 @@ class StepFormula:
 
     def _mutual_crossings(self) -> list[int]:
         """For each two words that can cross each other, that they do. A floating word must cross some."""
+        # For two words, and each candidate of the first, the candidates of the second that cross it.
         partners: dict[tuple[str, str], dict[int, list[int]]] = defaultdict(dict)
         for candidate, chosen in self._chosen.items():
             word = candidate.placement.word
@@ -185,11 +192,10 @@ class StepFormula:
         for word in words:
             self._solver.add_clause([self._placed[word]])
 
-    def exclude(self, placements: Iterable[PlacedWord]) -> None:
+    def exclude(self, placements: Sequence[PlacedWord]) -> None:
         """Rules out this choice, if all of it is on offer."""
-        variables = [self._variable_of.get(placement, 0) for placement in placements]
-        if variables and all(variables):
-            self._solver.add_clause([-variable for variable in variables])
+        if placements and all(placement in self._variable_of for placement in placements):
+            self._solver.add_clause([-self._variable_of[placement] for placement in placements])
 
     def solve(self, least: Counts, placing: Iterable[str] = ()) -> Layout | None:
         """A connected layout that reaches the counts; None if there is none, or the budget is spent."""
@@ -219,8 +225,8 @@ class StepFormula:
     def _connect(self, component: list[PlacedWord], largest: list[PlacedWord]) -> None:
         """If the component and a word of the largest both stay, then a further word crosses the component."""
         members = [self._variable_of[each] for each in component if each in self._variable_of]
-        always_stays = any(each not in self._variable_of for each in largest)
-        anchor = [] if always_stays else [self._variable_of[largest[0]]]
+        has_held_word = any(each not in self._variable_of for each in largest)  # which always stays
+        anchor = [] if has_held_word else [self._variable_of[largest[0]]]
         bridges = {
             self._chosen[other]
             for placement in component

@@ -12,7 +12,7 @@ ADDED = 3  # of the words that are not yet placed
 SHRINK_CHANCE = 0.4
 GROW_CHANCE = 0.3
 MAKE_ROOM_CHANCE = 0.5  # while a word is not yet placed
-CELLS_PER_LOST_WORD = 4  # of room, that make a crop as easy to mend though it drops one word more
+CELLS_PER_LOST_WORD = 4  # so much more room makes up for one more word that a crop drops
 
 
 class Neighbourhood(NamedTuple):
@@ -26,9 +26,9 @@ def choose(specification: CrissCrossSpecification, layout: Layout, random: Rando
     missing = [word for word in specification.words if word not in layout.words]
     added = random.sample(missing, min(len(missing), ADDED))
     if added and random.random() < MAKE_ROOM_CHANCE:
-        most = random.randint(1, max(map(len, added)))
-        height = layout.box.height + random.randint(0, most)
-        width = layout.box.width + random.randint(0, most)
+        most_growth = random.randint(1, max(map(len, added)))
+        height = layout.box.height + random.randint(0, most_growth)
+        width = layout.box.width + random.randint(0, most_growth)
         box = widened(layout.box, specification.limits.capped(height, width), random)
     else:
         box = _varied(layout.box, specification.limits, random)

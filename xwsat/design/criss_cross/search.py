@@ -43,12 +43,12 @@ def usual_effort(words: int) -> float:
 def search(specification: CrissCrossSpecification, seed: str, effort: float) -> Iterator[Layout]:
     """Ever better layouts, until the effort is spent."""
     walk = _Walk(specification, Random(seed))
-    best = None
+    best_merit = None
     while True:
         for layout in walk.from_scratch():
             merit = specification.merit(layout)
-            if best is None or merit > best:
-                best = merit
+            if best_merit is None or merit > best_merit:
+                best_merit = merit
                 yield layout
             if walk.effort >= effort:
                 return
@@ -99,6 +99,7 @@ class _Walk:
             offered = waiting[:OFFERED]
             box = neighbourhood.widened(layout.box, room, self._random)
             grown = self._step(layout, Neighbourhood(box, [], offered, most_placed=PICKED))
+            # Words of which none could be placed are left for the annealing.
             done_with = offered if grown.words == layout.words else grown.words
             waiting = [word for word in waiting if word not in done_with]
             layout = grown
@@ -132,7 +133,8 @@ class _Walk:
             return layout
         formula = self._formula(held, move)
         saving = BOX_WEIGHT * (cost(layout.box) - cost(move.box))
-        may_lose = math.floor(saving + self._random.expovariate(1 / TEMPERATURE))  # this is the annealing
+        # Metropolis's rule, drawn beforehand so that the solver is told how many crossings it may lose.
+        may_lose = math.floor(saving + self._random.expovariate(1 / TEMPERATURE))
         if fuller := _with_more_words(formula, layout):
             best = _with_most_crossings(formula, fuller, least_gain=1)
         elif move.lifted and 0 < len(move.added) <= FEW_MISSING:
