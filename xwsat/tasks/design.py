@@ -164,10 +164,11 @@ def _search(
 def _series(plans: list[Alternative], n: int, settings: Settings, watch: Watch) -> DesignResult:
     """One design after another, each without the answers of those before it."""
     series = _one_design(plans, settings, watch)
-    if series.designs:
-        watch.found(series)
+    if not series.designs:
+        return series
+    watch.found(series)
     with suppress(KeyboardInterrupt):
-        while 0 < len(series.designs) < n and not watch.expired:
+        while len(series.designs) < n and not watch.expired:
             answers = {entry.word for fill in series.fills for entry in fill.entries}
             if answers <= series.designs[0].given:
                 break  # there is nothing to choose, so any other would be the same puzzle
@@ -184,7 +185,7 @@ def _series(plans: list[Alternative], n: int, settings: Settings, watch: Watch) 
 
 def _one_design(plans: list[Alternative], settings: Settings, watch: Watch) -> DesignResult:
     """The watch hears of no fill, since a series may show each at once and cannot take it back."""
-    result = _search(plans, False, 1, settings, watch.within(watch.remaining))
+    result = _search(plans, densest=False, n=1, settings=settings, watch=watch.within(watch.remaining))
     for designs in polished(result.designs, plans[0].specification.words, settings, watch):
         result = _with_designs(result, designs)
     return result

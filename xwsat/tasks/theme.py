@@ -57,7 +57,8 @@ def fit_theme(
     if not requirements.theme:
         raise InputError("the theme has no words")
     named = {"grid": grids} if isinstance(grids, Grid) else dict(values.pairs(grids, "grids"))
-    contest = _Contest(_in_turns(rank_grids(named, words, requirements)), top, settings, watch)
+    ranked = rank_grids(named, words, requirements)
+    contest = _Contest(_interleaved(ranked), top, settings, watch)
     most_seconds = FIRST_SECONDS
     while contest.contenders() and not watch.expired:
         contest.run_a_round(most_seconds)
@@ -65,7 +66,7 @@ def fit_theme(
     return contest.result()
 
 
-def _in_turns(ranked: list[Candidate]) -> list[Candidate]:
+def _interleaved(ranked: list[Candidate]) -> list[Candidate]:
     """Lattices and well-checked grids by turns, the least strained by a hidden message first.
 
     Bounds alone would favour the well-checked grids, which have higher ones but miss them by more.
@@ -77,8 +78,8 @@ def _in_turns(ranked: list[Candidate]) -> list[Candidate]:
             lattices.append(candidate)
         else:
             checked.append(candidate)
-    turns = [candidate for pair in zip_longest(lattices, checked) for candidate in pair if candidate]
-    return sorted(turns, key=lambda candidate: candidate.strain)
+    mixed = [candidate for pair in zip_longest(lattices, checked) for candidate in pair if candidate]
+    return sorted(mixed, key=lambda candidate: candidate.strain)
 
 
 class _Contest:
@@ -90,7 +91,8 @@ class _Contest:
         self._settings = settings
         self._watch = watch
         self._bounds = {candidate.name: candidate.bound for candidate in ranked}
-        self._fills: dict[str, Grid | None] = {}  # for each grid searched, its best fill so far
+        self._fills: dict[str, Grid] = {}  # each grid's best so far
+        self._searched: set[str] = set()
         self._finished: set[str] = set()  # searched to the end, whether or not their bounds were met
         self._best = Result(status="unknown")
         self._best_weight = NO_FILL
@@ -100,29 +102,31 @@ class _Contest:
 
     def contenders(self) -> list[Candidate]:
         """Those of the top grids that might yet win."""
-        fillable = [candidate for candidate in self._ranked if self._bounds[candidate.name] != NO_FILL]
-        unfinished = [each for each in fillable[: self._top] if each.name not in self._finished]
+        unrefuted = [candidate for candidate in self._ranked if self._bounds[candidate.name] != NO_FILL]
+        unfinished = [each for each in unrefuted[: self._top] if each.name not in self._finished]
         return [each for each in unfinished if self._bounds[each.name] > self._best_weight]
 
     def run_a_round(self, most_seconds: float) -> None:
         """Searches each contender once. They change as it goes."""
-        searched: set[str] = set()
+        had_turn: set[str] = set()
         while not self._watch.expired:
             contenders = self.contenders()
-            waiting = [candidate for candidate in contenders if candidate.name not in searched]
+            waiting = [candidate for candidate in contenders if candidate.name not in had_turn]
             if not waiting:
                 return
-            seconds = min(most_seconds, max(self._watch.remaining / len(waiting), LEAST_SECONDS))
-            self._search(waiting[0], seconds if len(contenders) > 1 else math.inf)
-            searched.add(waiting[0].name)
+            equal_share = self._watch.remaining / len(waiting)
+            seconds = min(most_seconds, max(equal_share, LEAST_SECONDS))
+            has_rivals = len(contenders) > 1
+            self._search(waiting[0], seconds if has_rivals else math.inf)
+            had_turn.add(waiting[0].name)
 
     def _search(self, candidate: Candidate, seconds: float) -> None:
         name = candidate.name
         finder = finder_for(candidate.problem, Objective("theme"), self._settings)
         watch = self._watch.within(seconds, on_fill=partial(self._note, name))
         at_least = self._best_weight + 1 if self._best.fill else None
-        start = self._fills.setdefault(name, None)
-        result = finder.find(watch, start, at_least)
+        self._searched.add(name)
+        result = finder.find(watch, self._fills.get(name), at_least)
         add_stats(self._stats, finder.stats)
         if result.fill and name == self._best_name and result.objective == self._best_weight:
             self._best = result  # it may have been repaired since it was noted
@@ -148,6 +152,7 @@ class _Contest:
     def result(self) -> ThemeResult:
         bound = max(self._bounds.values(), default=NO_FILL)
         refuted = bound == NO_FILL
+        # A search ends short of its bound only if it has withheld a better fill.
         passed_over = any(self._bounds[name] > self._best_weight for name in self._finished)
         result = ThemeResult(
             status=status_of(bool(self._best.fill), refuted),
@@ -155,7 +160,7 @@ class _Contest:
             name=self._best_name,
             reason=PASSED_OVER if passed_over else None,
             decided_by=self._refuted_by if refuted else self._best.decided_by,
-            searched=len(self._fills),
+            searched=len(self._searched),
             settled=not self.contenders(),
             stats=dict(self._stats),
         )

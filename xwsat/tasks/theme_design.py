@@ -94,8 +94,8 @@ def specify(
 def _library_starts(specification: ThemeSpecification) -> list[Grid]:
     """The library's patterns that keep the style, the most promising first."""
     style, start = specification.style, specification.with_required.start
-    fits = start.blank and style.allows_down and style.name in ("american", "british")
-    if not fits or specification.requirements.message:
+    library_serves = start.blank and style.allows_down and style.name in ("american", "british")
+    if not library_serves or specification.requirements.message:
         return []
     grids = {
         name: grid
@@ -110,14 +110,14 @@ def _library_starts(specification: ThemeSpecification) -> list[Grid]:
 def _search(specification: ThemeSpecification, settings: Settings, watch: Watch) -> Result:
     cores = settings.cores
     starts = _library_starts(specification)
-    jobs = [
+    searches = [
         partial(search, specification, starts[worker::cores][:_STARTS], settings, worker)
         for worker in range(cores)
     ]
     best = Result(status="unknown")
     incumbent: Themed | None = None
     most_placed = 0
-    with closing(share_out(jobs, cores, watch)) as moments:
+    with closing(share_out(searches, cores, watch)) as moments:
         try:
             for _, themed in chain.from_iterable(moments):
                 most_placed = max(most_placed, len(themed.theme))
@@ -131,13 +131,15 @@ def _search(specification: ThemeSpecification, settings: Settings, watch: Watch)
         except KeyboardInterrupt:
             if not best.fill:
                 raise
-    if best.fill:
-        return best
+    return best if best.fill else replace(best, reason=_why_none(most_placed, watch))
+
+
+def _why_none(most_placed: int, watch: Watch) -> str | None:
     if most_placed:
-        return replace(best, reason=f"no grid that was found has more than {most_placed} of the theme words")
+        return f"no grid that was found has more than {most_placed} of the theme words"
     if watch.expired:
-        return best
-    return replace(best, reason="no grid of this style was filled from these words")
+        return None
+    return "no grid of this style was filled from these words"
 
 
 def _checked(specification: ThemeSpecification, themed: Themed) -> Result:

@@ -95,6 +95,7 @@ class Finder:
         return f"{FIGURES[self.aim.by]} {value:.12g}, bound {bound:.12g}"
 
     def _exclude(self, solution: Solution, fill: Fill) -> None:
+        """Keeps every later fill away from this one."""
         model = self._compilation.model
         model.symmetry = None  # the fill's mirror image is still allowed
         if self.apart.differ is None:
@@ -141,7 +142,7 @@ class ReferenceFinder(Finder):
         result = Result(status="unknown")
         with timed(self.stats, "search"), closing(events):
             for event in events:
-                if not isinstance(event, Grid):
+                if not isinstance(event, Grid):  # the one other event says that no fill is left
                     result = _after_seeing_all(result)
                     break
                 result = self._checked(event, REFERENCE)
