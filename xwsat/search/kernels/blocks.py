@@ -1,4 +1,4 @@
-"""Operations on a block of eight 64-bit words. A kernel calls each without its `builder`."""
+"""Vector operations on a block of a bitset: eight 64-bit words. A kernel calls each without its `builder`."""
 
 from llvmlite import ir
 from numba import types

@@ -6,6 +6,8 @@ messages are advice and prove nothing.
 
 A *visit* is a trie node that is reached at some place. Each trie keeps its visits in its own part of the
 arrays: for each place, those that are kept from the place before, and then a visit to the root.
+
+`array` is a `memory.Lines`, which describes each field.
 """
 
 from typing import Any
@@ -13,7 +15,8 @@ from typing import Any
 from xwsat.search.kernels.jit import kernel
 from xwsat.search.kernels.memory import BEAM_BANDS, NO_STRING, TRIES
 
-_BAND_SHIFT = 51  # what is left of a double's bits counts half-doublings
+# A weight's *band* is its exponent and the next bit, so there are two bands to a doubling.
+_BAND_SHIFT = 51
 _NOTHING = 1e-300
 _MESSAGE_FLOOR = 1e-9
 _LISTED_CHANCE = 1e-3
@@ -22,209 +25,217 @@ _MOST_ODDS = 1e7
 
 
 @kernel
-def sweep(m: Any, line_count: int, listed_count: int) -> int:
+def sweep(array: Any, line_count: int, listed_count: int) -> int:
     """Updates the first lines of `order`, and lists their likely strings. Returns how many are listed."""
     for index in range(line_count):
-        line = m.order[index]
-        length = m.width if line < m.height else m.height
-        _listen(m, line, length)
-        _forward(m, line, length)
-        listed_count = _backward(m, line, length, listed_count)
-        _tell(m, line, length)
-        _claim(m, line)
+        line = array.order[index]
+        length = array.width if line < array.height else array.height
+        _listen(array, line, length)
+        _forward(array, line, length)
+        listed_count = _backward(array, line, length, listed_count)
+        _tell(array, line, length)
+        _claim(array, line)
     return listed_count
 
 
 @kernel
-def _variable(m: Any, line: int, place: int) -> Any:
-    if line < m.height:
-        return line * m.width + place
-    return place * m.width + line - m.height
+def _variable(array: Any, line: int, place: int) -> Any:
+    if line < array.height:
+        return line * array.width + place
+    return place * array.width + line - array.height
 
 
 @kernel
-def _listen(m: Any, line: int, length: int) -> None:
-    crossing = m.height * m.width * m.symbols if line < m.height else 0
+def _listen(array: Any, line: int, length: int) -> None:
+    """Writes to `heard` what the crossing lines and the field say of each place, as chances."""
+    crossing_messages = array.height * array.width * array.symbols if line < array.height else 0
     for place in range(length):
-        source = _variable(m, line, place) * m.symbols
-        target = place * m.symbols
+        source = _variable(array, line, place) * array.symbols
+        target = place * array.symbols
         total = _NOTHING
-        for symbol in range(m.symbols):
-            heard = m.messages[crossing + source + symbol] * m.field[source + symbol]
-            m.heard[target + symbol] = heard
-            m.told[target + symbol] = 0.0
+        for symbol in range(array.symbols):
+            heard = array.messages[crossing_messages + source + symbol] * array.field[source + symbol]
+            array.heard[target + symbol] = heard
+            array.told[target + symbol] = 0.0
             total += heard
-        for symbol in range(m.symbols):
-            m.heard[target + symbol] /= total
+        for symbol in range(array.symbols):
+            array.heard[target + symbol] /= total
 
 
 @kernel
-def _separator(m: Any, place: int) -> Any:
-    return m.heard[(place + 1) * m.symbols - 1]
+def _separator(array: Any, place: int) -> Any:
+    """The chance that was heard for a separator at the place."""
+    return array.heard[(place + 1) * array.symbols - 1]
 
 
 @kernel
-def _rivalry(m: Any, line: int, string: int) -> Any:
+def _rivalry(array: Any, line: int, string: int) -> Any:
     """What divides a string's prior, because other lines claim it."""
-    return 1.0 + max(m.claims[string] - m.odds[line * m.claimed + string], 0.0)
+    return 1.0 + max(array.claims[string] - array.odds[line * array.claimed + string], 0.0)
 
 
 @kernel
-def _prior(m: Any, line: int, string: int) -> Any:
-    if string < m.claimed:
-        return m.priors[string] / _rivalry(m, line, string)
-    return m.priors[string]
+def _prior(array: Any, line: int, string: int) -> Any:
+    if string < array.claimed:
+        return array.priors[string] / _rivalry(array, line, string)
+    return array.priors[string]
 
 
 @kernel
-def _forward(m: Any, line: int, length: int) -> None:
+def _forward(array: Any, line: int, length: int) -> None:
     """`ends[k]` becomes the weight of the first k places, if a string ends with them."""
-    m.ends[0] = 1.0
+    array.ends[0] = 1.0
     for trie in range(TRIES):
-        m.levels[trie] = trie * m.visit_room
-        m.levels[TRIES + trie] = trie * m.visit_room + 1
+        array.levels[trie] = trie * array.visit_room
+        array.levels[TRIES + trie] = trie * array.visit_room + 1
     for place in range(length):
-        opening = m.ends[place - 1] * _separator(m, place - 1) if place else 1.0
+        # The weight of the places before this one, if a string starts here.
+        opening = array.ends[place - 1] * _separator(array, place - 1) if place else 1.0
         ended = 0.0
         for trie in range(TRIES):
             level = place * TRIES + trie
-            first = m.levels[level + TRIES]
-            m.nodes[first - 1] = m.roots[trie]
-            m.before[first - 1] = opening
-            m.after[first - 1] = 0.0
-            end = _extend(m, trie, place, m.levels[level], first)
+            first = array.levels[level + TRIES]
+            array.nodes[first - 1] = array.roots[trie]
+            array.before[first - 1] = opening
+            array.after[first - 1] = 0.0
+            end = _extend(array, trie, place, array.levels[level], first)
             for visit in range(first, end):
-                m.after[visit] = 0.0
-                string = m.strings[m.nodes[visit]]
+                array.after[visit] = 0.0
+                string = array.strings[array.nodes[visit]]
                 if string != NO_STRING:
-                    ended += m.before[visit] * _prior(m, line, string)
-            m.levels[level + 2 * TRIES] = end + 1
-        m.ends[place + 1] = ended
+                    ended += array.before[visit] * _prior(array, line, string)
+            array.levels[level + 2 * TRIES] = end + 1
+        array.ends[place + 1] = ended
 
 
 @kernel
-def _extend(m: Any, trie: int, place: int, first_parent: int, first: int) -> Any:
+def _extend(array: Any, trie: int, place: int, first_parent: int, first: int) -> Any:
     """Visits the children of the visits from `first_parent` up to `first`. Returns the end of those kept."""
-    heard = place * m.symbols
-    beam = m.beams[trie]
+    offset = place * array.symbols
+    beam = array.beams[trie]
     best = _NOTHING
     end = first
     for parent in range(first_parent, first):
-        weight = m.before[parent] * m.gains[trie]
-        node = m.nodes[parent]
-        for child in range(m.children[node], m.children[node + 1]):
-            further = weight * m.heard[heard + m.labels[child]]
-            m.nodes[end] = child
-            m.parents[end] = parent
-            m.before[end] = further
-            end += further > best * beam
+        weight = array.before[parent] * array.gains[trie]
+        node = array.nodes[parent]
+        for child in range(array.children[node], array.children[node + 1]):
+            further = weight * array.heard[offset + array.labels[child]]
+            array.nodes[end] = child
+            array.parents[end] = parent
+            array.before[end] = further
+            end += further > best * beam  # no branch: the next child overwrites one that is too light
             best = max(best, further)
-    return _narrow(m, first, end, m.beam_widths[trie], best * beam)
+    return _narrow(array, first, end, array.beam_widths[trie], best * beam)
 
 
 @kernel
-def _narrow(m: Any, first: int, end: int, most: int, least: float) -> Any:
+def _narrow(array: Any, first: int, end: int, most: int, least: float) -> Any:
     """Keeps at most so many of these visits, the heaviest, and none that weighs less than `least`."""
     lowest_band = 0
     if end - first > most:
-        lowest_band = _lowest_band(m, first, end, most)
+        lowest_band = _lowest_band(array, first, end, most)
     kept = first
     for visit in range(first, end):
-        weight = m.before[visit]
-        stays = (weight > least) & (m.before_bits[visit] >> _BAND_SHIFT >= lowest_band)
-        m.nodes[kept] = m.nodes[visit]
-        m.parents[kept] = m.parents[visit]
-        m.before[kept] = weight
+        weight = array.before[visit]
+        stays = (weight > least) & (array.before_bits[visit] >> _BAND_SHIFT >= lowest_band)
+        array.nodes[kept] = array.nodes[visit]
+        array.parents[kept] = array.parents[visit]
+        array.before[kept] = weight
         kept += stays
     return min(kept, first + most)
 
 
 @kernel
-def _lowest_band(m: Any, first: int, end: int, most: int) -> Any:
+def _lowest_band(array: Any, first: int, end: int, most: int) -> Any:
+    """The lowest band that leaves at most so many visits in it or above; or the top one, if that has more."""
     top = 0
     for visit in range(first, end):
-        top = max(top, m.before_bits[visit] >> _BAND_SHIFT)
+        top = max(top, array.before_bits[visit] >> _BAND_SHIFT)
     for depth in range(BEAM_BANDS):
-        m.bands[depth] = 0
+        array.bands[depth] = 0
     for visit in range(first, end):
-        m.bands[min(top - (m.before_bits[visit] >> _BAND_SHIFT), BEAM_BANDS - 1)] += 1
-    count = m.bands[0]
+        array.bands[min(top - (array.before_bits[visit] >> _BAND_SHIFT), BEAM_BANDS - 1)] += 1
+    count = array.bands[0]
     depth = 0
-    while depth + 1 < BEAM_BANDS and count + m.bands[depth + 1] <= most:
+    while depth + 1 < BEAM_BANDS and count + array.bands[depth + 1] <= most:
         depth += 1
-        count += m.bands[depth]
+        count += array.bands[depth]
     return top - depth
 
 
 @kernel
-def _backward(m: Any, line: int, length: int, listed_count: int) -> int:
+def _backward(array: Any, line: int, length: int, listed_count: int) -> int:
     """Writes the messages to `told`, and the chance of each claimed string to `used`."""
-    total = m.ends[length] + m.ends[length - 1] * _separator(m, length - 1) + _NOTHING
+    total = array.ends[length] + array.ends[length - 1] * _separator(array, length - 1) + _NOTHING
     closing = 1.0  # the weight of the places after this one, if a string ends here
     rest = 1.0  # and if one starts at the next
     for place in range(length - 1, -1, -1):
-        heard = place * m.symbols
+        offset = place * array.symbols
         starting = 0.0
         for trie in range(TRIES):
-            first = m.levels[(place + 1) * TRIES + trie]
-            for visit in range(first, m.levels[(place + 2) * TRIES + trie] - 1):
-                node = m.nodes[visit]
-                weight = m.after[visit]
-                string = m.strings[node]
+            first = array.levels[(place + 1) * TRIES + trie]
+            for visit in range(first, array.levels[(place + 2) * TRIES + trie] - 1):
+                node = array.nodes[visit]
+                weight = array.after[visit]
+                string = array.strings[node]
                 if string != NO_STRING:
-                    ending = _prior(m, line, string) * closing
+                    ending = _prior(array, line, string) * closing
                     weight += ending
-                    chance = m.before[visit] * ending / total
-                    listed_count = _record(m, line, place, string, chance, listed_count)
-                weight *= m.gains[trie]
-                parent = m.parents[visit]
-                m.told[heard + m.labels[node]] += m.before[parent] * weight
-                m.after[parent] += m.heard[heard + m.labels[node]] * weight
-            starting += m.after[first - 1]
-        m.told[heard + m.symbols - 1] = m.ends[place] * rest
-        closing = _separator(m, place) * rest
+                    chance = array.before[visit] * ending / total
+                    listed_count = _record(array, line, place, string, chance, listed_count)
+                weight *= array.gains[trie]
+                parent = array.parents[visit]
+                array.told[offset + array.labels[node]] += array.before[parent] * weight
+                array.after[parent] += array.heard[offset + array.labels[node]] * weight
+            starting += array.after[first - 1]
+        array.told[offset + array.symbols - 1] = array.ends[place] * rest
+        closing = _separator(array, place) * rest
         rest = starting
     return listed_count
 
 
 @kernel
-def _record(m: Any, line: int, last_place: int, string: int, chance: float, listed_count: int) -> int:
-    if string < m.claimed:
-        m.used[string] += chance
-    if chance < _LISTED_CHANCE or listed_count >= m.list_room:
+def _record(array: Any, line: int, last_place: int, string: int, chance: float, listed_count: int) -> int:
+    """Adds the string's chance to `used`, and lists it if it is likely. Returns how many are listed."""
+    if string < array.claimed:
+        array.used[string] += chance
+    if chance < _LISTED_CHANCE or listed_count >= array.list_room:
         return listed_count
-    m.listed[3 * listed_count] = line
-    m.listed[3 * listed_count + 1] = last_place
-    m.listed[3 * listed_count + 2] = string
-    m.listed_chances[listed_count] = chance
+    array.listed[3 * listed_count] = line
+    array.listed[3 * listed_count + 1] = last_place
+    array.listed[3 * listed_count + 2] = string
+    array.listed_chances[listed_count] = chance
     return listed_count + 1
 
 
 @kernel
-def _tell(m: Any, line: int, length: int) -> None:
-    own = 0 if line < m.height else m.height * m.width * m.symbols
-    damping = m.damping[0]
+def _tell(array: Any, line: int, length: int) -> None:
+    """Moves the line's messages towards those in `told`."""
+    own_messages = 0 if line < array.height else array.height * array.width * array.symbols
+    damping = array.damping[0]
     for place in range(length):
-        source = place * m.symbols
-        target = own + _variable(m, line, place) * m.symbols
+        source = place * array.symbols
+        target = own_messages + _variable(array, line, place) * array.symbols
         total = _NOTHING
-        for symbol in range(m.symbols):
-            total += m.told[source + symbol]
-        for symbol in range(m.symbols):
-            fresh = m.told[source + symbol] / total + _MESSAGE_FLOOR
-            m.messages[target + symbol] = damping * m.messages[target + symbol] + (1 - damping) * fresh
+        for symbol in range(array.symbols):
+            total += array.told[source + symbol]
+        for symbol in range(array.symbols):
+            fresh = array.told[source + symbol] / total + _MESSAGE_FLOOR
+            array.messages[target + symbol] = (
+                damping * array.messages[target + symbol] + (1 - damping) * fresh
+            )
 
 
 @kernel
-def _claim(m: Any, line: int) -> None:
+def _claim(array: Any, line: int) -> None:
     """A line's odds on a string keep the other lines off it. Else the heaviest would go everywhere."""
-    for string in range(m.claimed):
-        old = m.odds[line * m.claimed + string]
+    for string in range(array.claimed):
+        old = array.odds[line * array.claimed + string]
         fresh = 0.0
-        if m.used[string] > 0:
-            chance = min(m.used[string], _SUREST)
-            fresh = min(chance / (1 - chance) * _rivalry(m, line, string), _MOST_ODDS)
-            m.used[string] = 0.0
-        change = (1 - m.damping[0]) * (fresh - old)
-        m.claims[string] += change
-        m.odds[line * m.claimed + string] = old + change
+        if array.used[string] > 0:
+            chance = min(array.used[string], _SUREST)
+            fresh = min(chance / (1 - chance) * _rivalry(array, line, string), _MOST_ODDS)
+            array.used[string] = 0.0
+        change = (1 - array.damping[0]) * (fresh - old)
+        array.claims[string] += change
+        array.odds[line * array.claimed + string] = old + change
