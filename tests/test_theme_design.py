@@ -278,6 +278,15 @@ def test_a_theme_with_no_word_that_fits_still_gets_a_romanian_grid(english):
     assert (result.status, result.objective, result.bound) == ("filled", 0, 0)
 
 
+def test_a_theme_word_that_only_a_rebus_makes_room_for_counts():
+    words = WordList.of(["ORE", "WED", "STOW", "ARE", "RED"])
+    rules = Requirements(theme=["STAR", "ORE", "STARE"])
+    specification = theme_design.specify(parse_grid("(ST)..\n...\n..."), words, rules, None)
+    themed = specification.themed(np.zeros((3, 3), bool), parse_grid("(ST)AR\nORE\nWED"), None)
+    result = theme_design._checked(specification, themed)
+    assert (result.objective, result.bound, result.optimal) == (2, 2, True)
+
+
 def test_a_search_that_finds_no_grid_claims_nothing():
     result = xwsat.design_theme(3, WordList.of(["CAT"]), Requirements(theme=["DOG"]), ONE, Watch(PATIENCE))
     assert (result.status, result.reason) == ("unknown", "no grid of this style was filled from these words")

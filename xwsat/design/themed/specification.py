@@ -52,7 +52,10 @@ class ThemeSpecification:
 
     @cached_property
     def _longest_entry(self) -> int:
-        return max(self.grid.height, self.grid.width) if self.style.allows_down else self.grid.width
+        """In letters, of which a rebus has several."""
+        rows = self.grid.rows
+        columns = list(zip(*rows, strict=True)) if self.style.allows_down else []
+        return max(sum(len(cell.letters) or 1 for cell in line) for line in (*rows, *columns))
 
     @cached_property
     def _typed_entries(self) -> tuple[str, ...]:
