@@ -48,10 +48,10 @@ class Sampler:
             if len(fewer) < len(assumptions):
                 assumptions = fewer
                 continue
-            # A call that ran out of conflicts has no core, so any soft constraint may be to blame.
-            blamed = (
-                solver.soft_constraints if answer.core is None else solver.soft_constraints_in(answer.core)
-            )
+            if answer.core is None:  # the call ran out of conflicts, so any soft constraint may be to blame
+                blamed = solver.soft_constraints
+            else:
+                blamed = solver.soft_constraints_in(answer.core)
             if not blamed:
                 self.exhausted = answer.refuted
                 self._budget_scale *= _BUDGET_GROWTH

@@ -82,7 +82,7 @@ class ThemeSpecification:
 
     @cached_property
     def _with_all(self) -> Specification:
-        """A plain design with every theme word. None is sought, but its fill words include them all."""
+        """A plain design with every theme word. It is never searched, and only lends its fill problems."""
         return replace(self.with_required, theme=tuple(self.weights))
 
     @cached_property
