@@ -24,19 +24,25 @@ def take_turn(turn: Turn) -> Iterator[Step]:
     return _resident.take(turn, STRATEGIES[turn.strategy].run)
 
 
+def recorded_steps(schedule: Schedule, searcher: Searcher, turn: Turn) -> Iterator[Step]:
+    """Takes a turn in the schedule's own process, and records each step before it gives it."""
+    for step in searcher.take(turn, STRATEGIES[turn.strategy].run):
+        schedule.record(searcher.index, turn, step)
+        yield step
+        if not schedule.heeds(turn):
+            return
+
+
 def subsearch(job: Job) -> Iterator[tuple[Spent, Outcome]]:
     """The cost of each step, and the outcome so far. The last is the final outcome."""
     schedule = Schedule(job)
     with closing(Searcher(job, 0, subsearch)) as searcher:
         while schedule.stage:
             turn = schedule.next_turn(worker=0, workers=1)
-            if turn is None:
+            if turn is None:  # every strategy that is left needs the kernels
                 loader.awaited()
                 continue
-            for step in searcher.take(turn, STRATEGIES[turn.strategy].run):
-                schedule.record(0, turn, step)
+            for step in recorded_steps(schedule, searcher, turn):
                 if isinstance(step[-1], Spent):
                     yield step[-1], schedule.outcome
-                if not schedule.heeds(turn):
-                    break
     yield Spent(0), schedule.close()
