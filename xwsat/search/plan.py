@@ -49,13 +49,15 @@ class Strategy(NamedTuple):
     takes: Takes = Takes.NOTHING
     compiled: bool = False  # it needs the kernels
     hand_written: bool = False  # a result must say so if it found any of the solutions
-    rough: bool = False  # it takes what fits, so a solution that is to be shown is first upgraded
+    rough: bool = False  # it takes any row that fits, so better rows are swapped in before a fill is shown
+    renews_waits: bool = False  # after each of its first few solutions, every strategy waits anew
     hurt_by_pauses: bool = False  # so it gets one endless turn when it has no rival
 
 
 # Large neighbourhood search. None of these can rule a solution out.
 SOFT = Strategy("soft", soft.run)  # a search of the tighter model in which every soft literal holds
-SHORTLIST = Strategy("shortlist", construct.run)  # the solver, on the likeliest rows of a few tables
+# The solver, on the likeliest rows of a few tables.
+SHORTLIST = Strategy("shortlist", construct.run, renews_waits=True)
 # Short searches of our own, which follow beliefs.
 DIVE = Strategy("dive", dive.run, compiled=True, hand_written=True, rough=True)
 VARIATION = Strategy("variation", vary.run, Takes.RECENT)  # it solves part of a known solution again

@@ -161,16 +161,17 @@ class Schedule:
             self._shares_of(worker).retire(name)
 
     def _add(self, solution: Solution, by: str) -> None:
+        finder = STRATEGIES[by]
         if self._incumbent:
             is_gain = self._incumbent.add(solution)
         else:
-            is_gain = self.listing.add(solution, STRATEGIES[by].rough)
+            is_gain = self.listing.add(solution, finder.rough)
         if not is_gain:
             return
         self._effort_at_last_gain = self.effort
         # A better solution replaces the incumbent, but a listing keeps its earlier ones.
         self.outcome.decided_by = by if self._incumbent else plan.credited(self.outcome.decided_by, by)
-        if by == plan.SHORTLIST.name and self._wants_fresh_solutions:
+        if finder.renews_waits and self._wants_fresh_solutions:
             for shares in self._shares.values():  # the next is looked for as the first was
                 shares.restart()
 
