@@ -6,7 +6,10 @@ finds solutions, improves the best one if there is an objective, and repairs wha
 
 In a crossword, a table is a slot and its rows are the words that fit. A cube is a part of the search, with
 some letters fixed. A soft literal asks that a slot take no weak word, a lazy soft clause that two entries be
-no dupes, and a soft tier that there be, say, no slur. Effort is counted work, in rough seconds.
+no dupes, and a soft tier that there be, say, no slur. A row's prior says how good a word it is, and its
+belief how well it also suits its crossings. The incumbent is an optimiser's best solution so far. The
+splitter is our own search, which cuts a model into cubes; the kernels are its compiled loops. Effort is
+counted work, in rough seconds.
 
 The roles go by these facts about a job:
 
@@ -15,6 +18,9 @@ The roles go by these facts about a job:
 - `lattice`: many letters are unchecked, as in a British grid;
 - `sparse`: the objective rewards only rare rows, such as theme words. One of scores is dense;
 - `targeted`: it rewards one letter in each cell, as staying near another fill does;
+- `doubtful`: the caller thinks it as likely to have no solution as to have one;
+- `scale`: how many times larger than usual it is, and at least 1;
+- `settings.shares_cubes`: there is a checkpoint or a cluster;
 - `graph.plain`: there is no rule but that tables cross, and take different rows.
 
 No number here can change a verdict.
@@ -76,7 +82,7 @@ BRANCH_AND_BOUND = Strategy("branch and bound", branch_and_bound.run)  # with a 
 
 ByJob = float | Callable[[Job], float]
 
-# Two waits.
+# A wait below 0 puts a strategy ahead of the others.
 HEAD_START = -1  # it runs alone for its first unit of effort
 ALWAYS_FIRST = -math.inf  # it has every turn that it can use, until it gives up
 
@@ -124,7 +130,7 @@ def loading_effort(job: Job) -> float:
 
 
 def may_dive(job: Job) -> bool:
-    """Hand-written search never runs if a backend, recipe or solver was asked for."""
+    """A dive leaves the solver almost nothing, so none runs if a backend, recipe or solver was asked for."""
     return job.settings.automatic and job.may_shortlist and job.may_split and not job.small
 
 
@@ -265,7 +271,7 @@ IMPROVING = (
         BRANCH_AND_BOUND,
         lambda job: dual_can_prove(job) and job.targeted,
         part=proof_part,
-        wait=lambda job: HEAD_START / proof_part(job),
+        wait=lambda job: HEAD_START / proof_part(job),  # a whole unit of effort, whatever its part
         workers=1,
     ),
     Role(BRANCH_AND_BOUND, dual_can_prove, part=proof_part, workers=1),
