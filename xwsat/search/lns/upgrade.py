@@ -8,7 +8,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from xwsat.model.constraints import Floats, Solution, total
+from xwsat.model.constraints import Floats, Solution, Table, total
 from xwsat.search import tuning
 from xwsat.search.effort import Spent
 from xwsat.search.graph import Graph
@@ -18,21 +18,23 @@ from xwsat.search.searcher import Searcher
 
 
 def upgraded(searcher: Searcher, solution: Solution) -> Generator[Spent, None, Solution]:
-    """With no fewer rewards, and no soft tier broken that it keeps."""
+    """A solution with a greater sum of priors, no less reward and no newly broken tier; or the same one."""
     graph = searcher.graph
     solver = searcher.shared(NeighbourhoodSolver)
     solver.keep_within(searcher.domains)
-    solver.conflict_weights[:] = 0  # which would soften the priors
+    solver.conflict_weights[:] = 0  # or earlier failures would soften the priors
     approach = plain_approach(searcher.model)
-    best_priors = np.array([_priors_of(graph, index).max() for index in range(len(graph.tables))])
-    tries = np.zeros(len(graph.tables))
+    best_priors = np.array([_all_priors(graph, table).max() for table in graph.tables])
+    times_freed = np.zeros(len(graph.tables))
+    distances = np.ones(len(graph.tables))
     effort_left = tuning.UPGRADE_EFFORT_A_TABLE * len(graph.tables)
     while effort_left > 0:
-        losses = best_priors - _priors_in(graph, solution)
-        chances = losses * tuning.UPGRADE_RETRY ** (tries - tries.min()) + 1e-9
-        distances = np.ones(len(graph.tables))
+        # The likeliest centre is a table whose row is far below its best, and which has seldom been freed.
+        losses = best_priors - _chosen_priors(graph, solution)
+        discounts = tuning.UPGRADE_RETRY ** (times_freed - times_freed.min())
+        chances = losses * discounts + 1e-9
         free = graph.neighbourhood(searcher.random, chances, tuning.UPGRADE_NEIGHBOURHOOD, distances)
-        tries[free] += 1
+        times_freed[free] += 1
         found = solver.construct(solution, free, tuning.UPGRADE_KEEP, approach).found
         if found is not None and _is_better(graph, found, solution):
             solution = found
@@ -42,17 +44,14 @@ def upgraded(searcher: Searcher, solution: Solution) -> Generator[Spent, None, S
     return solution
 
 
-def _priors_of(graph: Graph, index: int) -> Floats:
-    table = graph.tables[index]
+def _all_priors(graph: Graph, table: Table) -> Floats:
     priors = graph.model.priors.get(table.row)
     return np.zeros(len(table.rows)) if priors is None else priors
 
 
-def _priors_in(graph: Graph, solution: Solution) -> Floats:
-    """By table, the prior of its row."""
-    return np.array(
-        [_priors_of(graph, index)[solution[table.row]] for index, table in enumerate(graph.tables)]
-    )
+def _chosen_priors(graph: Graph, solution: Solution) -> Floats:
+    """For each table, the prior of its row in the solution."""
+    return np.array([_all_priors(graph, table)[solution[table.row]] for table in graph.tables])
 
 
 def _is_better(graph: Graph, found: Solution, solution: Solution) -> bool:
@@ -61,4 +60,4 @@ def _is_better(graph: Graph, found: Solution, solution: Solution) -> bool:
         return False
     if not set(model.broken_tiers(found)) <= set(model.broken_tiers(solution)):
         return False
-    return bool(_priors_in(graph, found).sum() > _priors_in(graph, solution).sum())
+    return bool(_chosen_priors(graph, found).sum() > _chosen_priors(graph, solution).sum())
