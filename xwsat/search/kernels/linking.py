@@ -24,8 +24,8 @@ class MachineCode(NamedTuple):
     library: bytes  # empty if none could be made
 
 
-def processor() -> str:
-    """Its features: code that is compiled for one processor may not run on another."""
+def processor_features() -> str:
+    """They tell stored code apart, since what is compiled for one processor may not run on another."""
     with suppress(OSError), Path("/proc/cpuinfo").open(encoding="ascii", errors="replace") as lines:
         for line in lines:
             if line.startswith(("flags", "Features")):
@@ -36,7 +36,7 @@ def processor() -> str:
     return str(llvm.get_host_cpu_features().flatten())
 
 
-def target(**options: Any) -> Any:
+def target_machine(**options: Any) -> Any:
     """LLVM's description of this machine."""
     import llvmlite.binding as llvm
 
@@ -50,14 +50,16 @@ def target(**options: Any) -> Any:
 def emitted(module: Any) -> MachineCode:
     """The code of one of LLVM's modules."""
     library = _shared_library(module.clone()) if sys.platform == "linux" else b""
-    return MachineCode(target(jit=True).emit_object(module), library)
+    return MachineCode(target_machine(jit=True).emit_object(module), library)
 
 
 def _shared_library(module: Any) -> bytes:
+    """Empty if there is no C compiler, or if it fails."""
     from subprocess import CalledProcessError, run
 
     with suppress(OSError, CalledProcessError), files.scratch_folder("kernels") as folder:
-        (folder / "kernels.o").write_bytes(target(reloc="pic", codemodel="small").emit_object(module))
+        machine = target_machine(reloc="pic", codemodel="small")
+        (folder / "kernels.o").write_bytes(machine.emit_object(module))
         command = ["cc", "-shared", "-o", "kernels.so", "kernels.o", "-lm"]
         run(command, cwd=folder, capture_output=True, check=True)
         return (folder / "kernels.so").read_bytes()
@@ -73,7 +75,8 @@ def linked(code: MachineCode) -> Kernels:
 
 def _load_library(library: bytes) -> Kernels:
     """From memory, so that what runs is what was checked against its digest."""
-    descriptor = os.memfd_create("xwsat-kernels")  # it stays open, since libraries are known by their paths
+    # It is never closed: a later library with the same descriptor, and so path, would be taken for this one.
+    descriptor = os.memfd_create("xwsat-kernels")
     with os.fdopen(descriptor, "wb", closefd=False) as file:
         file.write(library)
     loaded = ctypes.CDLL(f"/proc/self/fd/{descriptor}")
@@ -83,7 +86,7 @@ def _load_library(library: bytes) -> Kernels:
 def _link_with_llvm(object_file: bytes) -> Kernels:
     import llvmlite.binding as llvm
 
-    machine = target(jit=True)
+    machine = target_machine(jit=True)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
@@ -91,7 +94,7 @@ def _link_with_llvm(object_file: bytes) -> Kernels:
 
 
 def _functions(locate: Callable[[str], Any], owner: object) -> Kernels:
-    """`locate` tells ctypes where a symbol is. The code lasts as long as its `owner`."""
+    """`locate` gives a symbol's address, or its name and library. The code lasts as long as its `owner`."""
     functions = {}
     for name, numbers in NUMBERS_TAKEN.items():
         prototype = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * numbers)

@@ -67,7 +67,8 @@ def _machine_code(needed: bool, wait: bool) -> MachineCode | None:
     code = _stored()
     pid = os.getpid()
     lacks_compiler = needed and not code and pid not in _compilers
-    # Only a compiler of its own can be waited for. That takes what another has stored, once the other ends.
+    # A process can wait only for a compiler that it started. If another is at work, the new one waits for
+    # the lock, and then gives what the other has stored.
     if lacks_compiler and (wait or not _being_compiled()):
         _compilers[pid] = _start_compiler()
     if pid not in _compilers:
@@ -128,7 +129,7 @@ def _name() -> str:
     """It changes with the processor, with LLVM and with the kernels' source."""
     import llvmlite
 
-    key = hashlib.sha256(f"{llvmlite.__version__} {sys.platform} {linking.processor()}".encode())
+    key = hashlib.sha256(f"{llvmlite.__version__} {sys.platform} {linking.processor_features()}".encode())
     for source in sorted(_HERE.glob("*.py")):
         key.update(source.read_bytes())
     return f"kernels-{key.hexdigest()[:16]}"
@@ -169,7 +170,7 @@ def _compile_once() -> None:
         if not code:
             from xwsat.search.kernels.exports import optimised_module
 
-            code = linking.emitted(optimised_module(linking.target(jit=True)))
+            code = linking.emitted(optimised_module(linking.target_machine(jit=True)))
             _store(code)
     sys.stdout.buffer.write(_sealed(code))
 
@@ -185,13 +186,16 @@ def _store(code: MachineCode) -> None:
 
 @contextmanager
 def _alone(flags: int = 0) -> Iterator[bool]:
-    """One process compiles while the others wait, since each compiler would take 200 MB."""
+    """Holds the lock that lets one process compile at a time, since each compiler would take 200 MB.
+
+    It gives False if another process has the lock, and the flags say not to wait.
+    """
     folder = os.open(_HERE, os.O_RDONLY)
     locked = True
     try:
         try:
             fcntl.flock(folder, fcntl.LOCK_EX | flags)
-        except OSError as error:  # NFS cannot lock a folder
+        except OSError as error:  # NFS cannot lock a folder, so there each process goes ahead
             locked = not isinstance(error, BlockingIOError)
         yield locked
     finally:
