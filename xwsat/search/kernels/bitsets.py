@@ -269,7 +269,7 @@ def _weights(prior: Floats | None, relation: _Relation) -> Floats:
 
 
 def _longest_branch(layouts: list[TableLayout], groups: list[list[int]], width: int) -> tuple[int, int]:
-    """The most words that it takes of the stack, and of the trail. Pages never touched cost nothing."""
+    """The most words of the stack, and of the trail, that one branch takes. Untouched pages cost nothing."""
     stack = 0
     trail = 0
     for layout in layouts:

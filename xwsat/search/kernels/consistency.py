@@ -47,7 +47,7 @@ def propagate(memory: Memory) -> bool:
 
 @kernel
 def _enqueue(memory: Memory, table: int, share_left: int) -> None:
-    """Its entry is a guess at the rows that it will have left, above its number."""
+    """An entry has the table's number in its low bits, and above them a guess at the rows it will keep."""
     entry = memory.queue[table]
     whole = row_count(memory, table) * FINENESS
     rows_left = min(whole, entry >> TABLE_BITS) * share_left >> SHARE_BITS

@@ -77,7 +77,10 @@ def tally(memory: Memory) -> bool:
 
 @kernel
 def _list_variables(memory: Memory) -> int:
-    """Gives each open variable a stage, and returns how many. One that is in one table has that twice."""
+    """Gives each open variable a stage, and returns how many, or TOO_HARD.
+
+    If a variable is in only one table, that is both its FIRST and its SECOND.
+    """
     memory.registers[STEPS] += memory.choice_count + memory.hidden_count
     for at in range(memory.hidden_count):
         if is_open(memory, memory.hidden[at]):  # then several solutions might count as one

@@ -121,10 +121,13 @@ def _at_a_limit(memory: Memory) -> bool:
 
 @kernel
 def _count(memory: Memory) -> int:
-    """Closes the cube by counting its solutions, if that is easy. Returns what to do next."""
+    """Closes the cube by counting its solutions, if that is easy. Returns what to do next.
+
+    LEAVE takes the newest decision's next value, which is its first if the decision has just been opened.
+    """
     if not has_short_lists(memory):
         return codes.BRANCH
-    if not mirror_weight(memory):
+    if not mirror_weight(memory):  # the image is decided first, so that all the solutions weigh the same
         push(memory, memory.registers[codes.IMAGE])
     elif tally(memory):
         memory.reals[codes.DONE] += _share_here(memory)

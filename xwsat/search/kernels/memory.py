@@ -53,7 +53,7 @@ class Memory(NamedTuple):
     table_count: int
     choice_count: int
     hidden_count: int
-    beliefs_at: int  # in `shares`: where a guided search keeps its beliefs, likewise by depth and value
+    beliefs_at: int  # in `shares`: where a guided search keeps its beliefs, by depth and value
     top_at: int  # in `state`: the word that says where its free room starts
 
     # The model.
@@ -139,11 +139,11 @@ SMALL_ROWS = 8  # `advance` stops at a cube with no more spare rows than this
 MAX_STEPS = 9  # or at this limit
 MAX_FAILS = 10  # or at this one
 MODE = 11
-SAMPLE = 12
+SAMPLE = 12  # `tuning.Freshness` explains this, FAR and BEAM
 FAR = 13
 TALLY = 14  # the solutions counted
-ORIGINAL = 15  # a solution in which this variable differs from
-IMAGE = 16  # this one counts twice; both are -1 where none does
+ORIGINAL = 15  # a variable, or -1 if the cube is not mirrored
+IMAGE = 16  # its mirror image, or -1; a solution in which the two differ counts twice
 BEAM = 17
 LISTED = 18  # the solutions in `solutions`
 MAX_LISTED = 19  # `advance` pauses at so many
@@ -153,7 +153,7 @@ REGISTERS = 20
 DONE = 0  # the share of the search that is closed
 ROOT_SHARE = 1  # that of the cube which was entered
 CUTOFF = 2  # the least belief in a value that a dive tries
-NOISE, STALE, FLOOR = 3, 4, 5
+NOISE, STALE, FLOOR = 3, 4, 5  # see `tuning.Freshness`
 REALS = 6
 
 # MODE.

@@ -13,7 +13,7 @@ from xwsat.search.kernels.memory import LANES, STEPS, Memory, TableLayout
 from xwsat.search.kernels.sending import publish
 
 OCTET = 8  # the columns of a row that are read at once
-DOUBLING = 1 << 23  # what twice a number adds to its bits
+DOUBLING = 1 << 23  # what doubling a single-precision number adds to its bits
 RANDOM_BITS = 24
 THINNEST_SAMPLE = 32  # one row in so many
 
@@ -27,12 +27,13 @@ def send(memory: Memory, table: int) -> None:
     columns = _hear(memory, layout)
     listed = list_rows(memory, layout, _sample(memory, count))
     heaviest = _weigh(memory, layout, memory.levels[table], columns, listed)
+    # Weights are compared by their bits, which are in the same order. A weight of 0 never counts.
     least = max(1, heaviest - memory.registers[codes.BEAM] * DOUBLING)
     heavy = _tell(memory, layout, columns, listed, least)
     memory.registers[STEPS] += listed + (heavy // 2 + 12) * (columns + 1)
-    for each in range(columns):
-        edge = layout.edge + memory.open_columns[each]
-        publish(memory, each, edge, memory.padded_width, memory.reals[codes.FLOOR], 0.0)
+    for open_column in range(columns):
+        edge = layout.edge + memory.open_columns[open_column]
+        publish(memory, open_column, edge, memory.padded_width, memory.reals[codes.FLOOR], 0.0)
 
 
 @kernel
@@ -59,7 +60,7 @@ def believe(memory: Memory, variable: int, into: int) -> None:
         belief = float(memory.state[variable] >> value & 1)
         for at in range(memory.edge_starts[variable], memory.edge_starts[variable + 1]):
             belief *= memory.messages[memory.edges[at] * memory.padded_width + value]
-        if belief:
+        if belief:  # Gumbel noise: with NOISE at 1, a value's chance of coming first is its belief
             exponential = -math.log((_random(memory) + 0.5) / (1 << RANDOM_BITS))
             belief *= exponential ** -memory.reals[codes.NOISE]
         memory.shares[into + value] = belief
@@ -92,7 +93,7 @@ def _hear(memory: Memory, layout: TableLayout) -> int:
 
 @kernel
 def _sample(memory: Memory, count: int) -> int:
-    """The bits to read of each word: evenly spaced, from a random start."""
+    """A mask of the rows to read in each word of a bitset: evenly spaced, from a random start."""
     stride = 1
     while count > stride * memory.registers[codes.SAMPLE] and stride < THINNEST_SAMPLE:
         stride *= 2
@@ -109,13 +110,13 @@ def _weigh(memory: Memory, layout: TableLayout, level: int, columns: int, listed
     """Writes the listed rows' `weights`. Returns the bits of the greatest."""
     width = memory.padded_width
     priors = layout.priors + level * layout.words * 64
-    for past_the_end in range(listed, listed + LANES):
+    for past_the_end in range(listed, listed + LANES):  # the last vector must name real rows too
         memory.listed[past_the_end] = memory.listed[0]
     most = lanes.spread(0)
     for at in range(0, listed, LANES):
         weights = lanes.gather(memory.priors, priors, memory.listed, at)
         each = 0
-        while each < columns:
+        while each < columns:  # one read of each row serves all the open columns in the same octet
             first = memory.open_columns[each] & -OCTET
             octets = lanes.gather_octets(memory.rows, layout.rows + first, layout.stride, memory.listed, at)
             while each < columns and memory.open_columns[each] < first + OCTET:
@@ -132,7 +133,10 @@ def _weigh(memory: Memory, layout: TableLayout, level: int, columns: int, listed
 
 @kernel
 def _tell(memory: Memory, layout: TableLayout, columns: int, listed: int, least: int) -> int:
-    """Sums the weights by open column and value, but none whose bits are under `least`. Returns how many."""
+    """Keeps the listed rows whose weights' bits reach `least`, and returns how many.
+
+    Their weights are summed in `told`, by open column and value.
+    """
     heavy_count = 0
     for at in range(0, listed, LANES):
         heavy = lanes.at_least(lanes.load(memory.weights, at), least)
@@ -142,9 +146,9 @@ def _tell(memory: Memory, layout: TableLayout, columns: int, listed: int, least:
             memory.weights[heavy_count] = memory.weights[place]
             heavy_count += 1
             heavy &= heavy - 1
-    for each in range(columns):
-        cells = layout.rows + memory.open_columns[each]
-        told = each * memory.padded_width
+    for open_column in range(columns):
+        cells = layout.rows + memory.open_columns[open_column]
+        told = open_column * memory.padded_width
         for at in range(heavy_count):
             memory.told[told + memory.rows[cells + memory.listed[at] * layout.stride]] += memory.weights[at]
     return heavy_count

@@ -19,7 +19,8 @@ from xwsat.search.kernels.live import (
 from xwsat.search.kernels.memory import BLOCK, COLUMNS, COUNT, LIVE, OPEN, STEPS, WORDS, Memory, TableLayout
 from xwsat.search.kernels.trail import allocate, store
 
-# A list is shortened once no more than one of so many rows is live. The stack has room for 4 and 2 at least.
+# A list is shortened once no more than one of so many rows is live. `bitsets.py` sizes the stack on the
+# assumption that these are at least 4 and 2.
 SPARSE_RELATION = 8 if CAN_COMPRESS else 32
 SPARSE_LIST = 2 if CAN_COMPRESS else 4
 FEW_ROWS = 128  # so few are never worth an index
@@ -107,7 +108,7 @@ def shorten(memory: Memory, layout: TableLayout, version: int) -> int:
     memory.state[short + COLUMNS] = 8 * allocate(memory, (layout.arity + layout.id_bytes) * 8 * (words + 1))
     for word in range(0, words, BLOCK):
         blocks.store(memory.state, short + LIVE + word, blocks.repeated(-1))
-    memory.state[short + LIVE + words - 1] = ~(-2 << ((count - 1) & 63))
+    memory.state[short + LIVE + words - 1] = ~(-2 << ((count - 1) & 63))  # the rows of the last word
 
     pieces = list_filled(memory, version) if CAN_COMPRESS else list_places(memory, version, EVERY_ROW)
     open_columns = memory.state[version + OPEN]

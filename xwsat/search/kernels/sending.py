@@ -9,16 +9,17 @@ from xwsat.search.kernels.memory import LANES, LEAST_WEIGHT, TINY
 
 @kernel
 def publish(space: Any, column: int, edge: int, width: int, floor: float, damping: float) -> None:
-    """The edge's message is what its rows tell, less what it heard, scaled so that the largest is 1.
+    """The edge's message is what its rows tell, divided by what it heard, and scaled to a largest of 1.
 
-    `space` has the arrays `heard`, `told` and `messages`, with `width` numbers to a column or an edge.
+    `floor` is added to it, and the share `damping` of the old message stays. `space` is a Memory or a Lists.
+    Both have `heard` and `told`, with `width` numbers to a column, and `messages`, with as many to an edge.
     """
     most = lanes.spread(LEAST_WEIGHT)
     for cell in range(column * width, (column + 1) * width, LANES):
         heard = lanes.greater(lanes.load(space.heard, cell), lanes.spread(TINY))
-        own = lanes.divided(lanes.load(space.told, cell), heard)
-        lanes.store(space.told, cell, own)
-        most = lanes.greater(most, own)
+        message = lanes.divided(lanes.load(space.told, cell), heard)
+        lanes.store(space.told, cell, message)
+        most = lanes.greater(most, message)
     scale = lanes.spread(lanes.greatest(most))
     for value in range(0, width, LANES):
         scaled = lanes.divided(lanes.load(space.told, column * width + value), scale)
