@@ -33,8 +33,9 @@ class Incumbent:
         outcome.solutions = [solution]
         outcome.value = value
         outcome.goal = max(outcome.goal, value + 1)
-        outcome.bound = max(outcome.bound, value)  # under a caller's goal, the bound says nothing
-        outcome.stats["improvements"] = outcome.stats.get("improvements", -1) + 1  # the first is none
+        outcome.bound = max(outcome.bound, value)  # a solution below a caller's goal may exceed the bound
+        # The first solution is no improvement, and so makes it 0.
+        outcome.stats["improvements"] = outcome.stats.get("improvements", -1) + 1
         return True
 
     def take_back(self, before: Solution, after: Solution) -> None:

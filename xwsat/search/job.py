@@ -28,7 +28,7 @@ class Job:
     wanted: int | None = 1  # so many solutions; None asks for their number
     optimising: bool = False  # the best solution is wanted
     repairs: bool = True  # a plain search works on each solution before it gives it out
-    upgrades: bool = False  # and, if one is wanted, seeks better priors than the finder may have
+    upgrades: bool = False  # and, if only one is wanted, swaps better rows into a rough one
     start: tuple[Solution, ...] = ()  # solutions that are known already
     goal: int | None = None  # a lower sum is of no use
     bound: int | None = None  # the caller has proved that no sum is greater
@@ -92,7 +92,7 @@ class Job:
 
     @cached_property
     def targeted(self) -> bool:
-        """Whether the objective only counts the variables of the tables' scopes that miss one value each."""
+        """Whether each term is on a variable of a table's scope, and favours one of its values at most."""
         return all(
             term.variable in self.graph.on and np.count_nonzero(term.weights > term.weights.min()) <= 1
             for term in self.model.objective

@@ -8,7 +8,7 @@ In a crossword, a table is a slot and its rows are the words that fit. A cube is
 some letters fixed. A soft literal asks that a slot take no weak word, a lazy soft clause that two entries be
 no dupes, and a soft tier that there be, say, no slur. A row's prior says how good a word it is, and its
 belief how well it also suits its crossings. The incumbent is an optimiser's best solution so far. The
-splitter is our own search, which cuts a model into cubes; the kernels are its compiled loops. Effort is
+splitter is our own search, which cuts a model into cubes. The kernels are our compiled loops. Effort is
 counted work, in rough seconds.
 
 The roles go by these facts about a job:

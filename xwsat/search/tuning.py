@@ -96,7 +96,7 @@ SOFT_PENALTY = 1.5  # what a row that breaks a soft literal loses of its log pri
 # What "cheaply" means for rewards.
 REWARD_CONFLICTS = 100  # in each neighbourhood
 REWARD_EFFORT = 0.04  # to work in one row
-REWARD_FAILURES = 8  # at that
+REWARD_FAILURES = 8  # rows that could not be worked in, after which no more are tried
 
 # Demands.
 PLENTY = 3.0  # a clause that is expected to be met this many times over is left to the solver
@@ -121,7 +121,7 @@ REPAIR_BATCH = 20  # solutions a turn
 # Upgrades.
 UPGRADE_EFFORT_A_TABLE = 0.001  # twice as much gains a fifth more
 UPGRADE_NEIGHBOURHOOD = 30
-UPGRADE_KEEP = 40
+UPGRADE_KEEP = 40  # rows of each shortlist
 UPGRADE_RETRY = 0.3  # what is left of a table's chance of being the centre, each time that it has been freed
 
 # Long listings.
@@ -132,9 +132,8 @@ VARY_TRIES = 3  # at each solution, in its turn
 VARY_FAILURES = 20  # solutions in a row that give no new one, after which the other strategies go on
 
 # Cubes.
-COMPACT_TABLES = (
-    90  # in a larger model, one search of it all keeps solving parts again for failures in others
-)
+# In a larger model, one search of it all keeps solving parts again for failures in others.
+COMPACT_TABLES = 90
 LEAF_ROWS_A_TABLE = 6  # a solver call costs hundreds of nodes, and a cube any larger is seldom worth one
 LEAF_ROWS_UNSEEN = 8000  # more, if the splitter does not see every constraint
 # Past either of these a leaf is split further, to keep a turn short.
@@ -220,10 +219,8 @@ CUBE_SWEEPS = 6  # likewise in each cube
 # A sweep that leaves more than both of these shares is the last.
 DUAL_SLACK_KEPT = 0.95
 DUAL_ROWS_KEPT = 0.8
-CHEAP_PASS = (
-    1.5,
-    4.0,
-)  # the stride doubles for each of these multiples of the last cost that a pass is under
+# The stride doubles if a pass costs less than the second multiple of the last, and again if under the first.
+CHEAP_PASS = (1.5, 4.0)
 DUAL_NEAR = 64  # in choosing a variable, a value that costs 1/64 of the slack counts for 1/e of a best one
 SOLVER_ROWS = 2000  # a cube that other constraints than tables keep open goes to the solver at this size
 MAX_STACK_BYTES = 1 << 29  # of open cubes, past which the solver takes over

@@ -62,6 +62,7 @@ class Census:
         else:
             found, conquered = self._count_by_kernels(tallier, cube, effort)
         spent = self._conqueror.spent - before
+        # While the kernels count faster than any solver could list, their turns are not held against them.
         solver_cannot_win = (
             not self._conqueror.splitter.unseen or conquered.solutions * tuning.SOLUTION_EFFORT > spent
         )
@@ -74,7 +75,8 @@ class Census:
     ) -> tuple[list[Solution], Conquered]:
         had_example = tallier.example is not None
         status, count = tallier.count(cube, effort)
-        if status == codes.SMALL:  # so would the next solution be, and the solver does better in larger cubes
+        # A solution that takes a solver to finish will not be the last, and a solver prefers larger cubes.
+        if status == codes.SMALL:
             self._tallier = None
         conquered = self._conqueror.report(cube, status, count)
         if had_example or tallier.example is None:

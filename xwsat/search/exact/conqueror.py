@@ -77,11 +77,11 @@ class Conqueror:
         session = open_session(
             self._model, splitter.domains(), self._settings.recipe, seed=self._settings.seed
         )
-        can_split = len(splitter.undecided()) > 0
+        has_undecided = len(splitter.undecided()) > 0
         solutions: list[Solution] = []
-        while verdict := session.solve(tuning.LEAF_CONFLICTS if can_split else None):
+        while verdict := session.solve(tuning.LEAF_CONFLICTS if has_undecided else None):
             solutions.append(session.solution)
-            too_rich = can_split and len(solutions) > tuning.LEAF_SOLUTIONS
+            too_rich = has_undecided and len(solutions) > tuning.LEAF_SOLUTIONS
             if too_rich or len(solutions) == wanted:
                 break
             session.add(self._model.exclusion(session.solution))

@@ -138,7 +138,7 @@ class Dual:
         self._due.update(index for index, _ in self._columns_of.get(variable, ()))
 
     def wake(self) -> None:
-        """Has every table updated again, as a higher goal deserves."""
+        """Makes every table due for an update, since a higher goal may drop rows from any."""
         self._due = set(range(len(self._tables)))
 
     def tighten(self, goal: int, sweeps: int) -> bool:

@@ -12,6 +12,8 @@ from xwsat.search.exact.sieve import Sieve, can_sift
 from xwsat.search.exact.splitter import Splitter
 from xwsat.search.kernels import memory as codes
 
+_NO_LEAVES = -1  # no cube has so few spare rows, so none is handed over for being small
+
 
 def can_tally(splitter: Splitter) -> bool:
     return splitter.branches_on_outputs and can_sift(splitter.graph, splitter.unseen)
@@ -34,7 +36,7 @@ class Tallier:
         limit = self._splitter.effort + effort
         count = 0
         while True:
-            status = self._splitter.advance(-1, limit - self._meter.effort - self._splitter.effort)
+            status = self._splitter.advance(_NO_LEAVES, limit - self._meter.effort - self._splitter.effort)
             if not self._sieve:
                 return status, self._splitter.tally
             paused_for_room = status == codes.PAUSED and self._splitter.is_full

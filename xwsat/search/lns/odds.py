@@ -42,6 +42,7 @@ class Odds:
                 self._classify(constraint, loose)
 
     def _classify(self, clause: Clause, loose: set[int]) -> None:
+        """Keeps it as a dictate, or else in `clauses`, and then perhaps as an implication too."""
         condition, *consequences = clause.literals
         is_implication = not condition.positive and all(each.positive for each in consequences)
         if is_implication and condition.variable in loose:

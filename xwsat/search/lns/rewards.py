@@ -62,6 +62,7 @@ def _nearest_better_row(searcher: Searcher, term: Term, solution: Solution) -> i
 def _forcing(
     searcher: Searcher, variable: int, row: int, solution: Solution, extra: Sequence[Constraint]
 ) -> Construction:
+    """Puts the row in, and solves again the tables that cross it. The reward must rise."""
     graph = searcher.graph
     rewards = searcher.model.rewards
     index = graph.of_row[variable]

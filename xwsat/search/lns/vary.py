@@ -34,7 +34,7 @@ def run(searcher: Searcher) -> Events:
             seen.add(varied.tobytes())
             walks[walk] = varied
             yield Found(varied)
-        for solver in dict.fromkeys(solvers):
+        for solver in dict.fromkeys(solvers):  # walks share them
             yield solver.meter.read()
 
 
@@ -44,7 +44,7 @@ def _varied(solver: NeighbourhoodSolver, solution: Solution) -> Solution | None:
     flaws = BrokenClauses.of(graph.model, solution)
     pinned = rewarded_tables(graph, solution)
     chances = np.ones(len(graph.tables))
-    for clause in flaws.clauses:  # what is left here would have to be repaired in each descendant
+    for clause in flaws.clauses:  # a flaw that stays would need repair at every later step of the walk
         chances[graph.tables_with(clause.variables[0])] += len(graph.tables)
     for _ in range(tuning.VARY_TRIES):
         near = graph.neighbourhood(solver.random, chances, tuning.VARY_NEIGHBOURHOOD, np.ones(len(chances)))
