@@ -69,6 +69,23 @@ def test_a_partial_grid_keeps_its_rebus():
 
 
 @pytest.mark.parametrize(
+    ("start", "theme", "down", "status"),
+    [
+        ("(ST)..\n...\n...", "STAR", False, "filled"),  # longer than the grid is wide
+        ("(ST)..\n...\n...", "STOW", True, "filled"),
+        ("...\n.(RR).\n...", "ORRE", False, "filled"),
+        ("(ST)..\n...\n...", "SPAR", True, "unfillable"),
+    ],
+)
+def test_a_theme_entry_may_run_through_a_rebus(start, theme, down, status):
+    words = WordList.of(["ORE", "WED", "STOW", "STAR", "ARE", "RED", "TAR", "TOW", "ARRE"])
+    style = Style(symmetry="none", down=down)
+    result = design(parse_grid(start), words, style=style, theme=[theme], settings=ONE)
+    assert result.status == status
+    assert (status == "filled") == any(entry.word == theme for fill in result.fills for entry in fill.entries)
+
+
+@pytest.mark.parametrize(
     ("start", "args", "message"),
     [
         ("#....\n.....\n.....\n.....\n....A", "", "typed; these would do: left-right"),

@@ -36,6 +36,15 @@ class Specification:
         return (*self.start.entries.values(), *self.to_place)
 
     @cached_property
+    def longest_entry(self) -> int:
+        """The most letters that a theme entry has room for."""
+        height, width = self.grid.height, self.grid.width
+        lines = [[(r, c) for c in range(width)] for r in range(height)]
+        if self.style.allows_down:
+            lines += [[(r, c) for r in range(height)] for c in range(width)]
+        return max(map(self.start.room, lines))
+
+    @cached_property
     def unpaired(self) -> tuple[str, ...]:
         """The theme entries that will have an ordinary entry opposite. Seeds expect no other."""
         if self.style.name == "themeless" or self.style.symmetry == "none":

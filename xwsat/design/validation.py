@@ -41,13 +41,12 @@ def _requirements(specification: Specification) -> Iterator[str]:
 
 
 def _theme(specification: Specification) -> Iterator[str]:
-    style, grid = specification.style, specification.grid
+    style, longest = specification.style, specification.longest_entry
     if len(specification.to_place) > MAX_THEME_ENTRIES:
         yield (
             f"a design takes at most {MAX_THEME_ENTRIES} theme entries, and places them all; "
             "`xwsat theme` fits as many as it can from a longer list"
         )
-    longest = max(grid.height, grid.width) if style.allows_down else grid.width
     kind = "entry" if style.allows_down else "across entry"
     for entry in specification.to_place:
         if not style.min_length <= len(entry) <= longest:

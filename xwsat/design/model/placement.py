@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xwsat.design.model.circuit import FALSE, Lit
-from xwsat.design.model.geometry import Geometry, windows
+from xwsat.design.model.geometry import Geometry
 from xwsat.design.pattern import letters_of
 from xwsat.model.constraints import Origin, Solution
 from xwsat.puzzle.grid import Position
@@ -63,7 +63,7 @@ class Placement:
         """The word takes one slot, which no other theme entry has."""
         geometry = self._geometry
         lines = [line for line in geometry.lines() if geometry.style.allows_down or not line.down]
-        slots = [tuple(cells) for line in lines for cells in windows(line.cells, len(word))]
+        slots = [cells for line in lines for cells in self._start.spans(line.cells, len(word))]
         variable = geometry.model.variable(len(slots), word)
         geometry.model.outputs.append(variable)
         places = {cells: geometry.takes(variable, number) for number, cells in enumerate(slots)}
@@ -73,8 +73,8 @@ class Placement:
                 for earlier in self.places.values():
                     if cells in earlier:
                         geometry.forbid([there, earlier[cells]], THEME)
-            for at, letter in zip(cells, word, strict=True):
-                self.write(at, letter, [there], THEME)
+            for at, letters in self._start.spread(word, cells):
+                self.write(at, letters, [there], THEME)
         self._slots[word] = slots
         self._variables[word] = variable
         self.places[word] = places
@@ -89,15 +89,15 @@ class Placement:
                     no_partner = [-other.get(opposite, FALSE) for other in self.places.values()]
                     geometry.forbid([there, -unpaired, *no_partner], THEME)
 
-    def write(self, at: Position, letter: str, conditions: list[Lit], origin: Origin) -> None:
-        """If the conditions hold, the cell has this letter."""
+    def write(self, at: Position, letters: str, conditions: list[Lit], origin: Origin) -> None:
+        """If the conditions hold, the cell has this letter; or these, if it is a rebus."""
         cell = self._start.grid[at]
-        typed_otherwise = cell.letters not in ("", letter)
-        not_a_choice = bool(cell.choices) and letter not in cell.choices
+        typed_otherwise = cell.letters not in ("", letters)
+        not_a_choice = bool(cell.choices) and letters not in cell.choices
         if typed_otherwise or not_a_choice:
             self._geometry.forbid(conditions, origin)
-        elif self._cells_are_shared:
-            self._geometry.forbid([*conditions, -self.has_letter(at, letter)], origin)
+        elif self._cells_are_shared and len(letters) == 1:
+            self._geometry.forbid([*conditions, -self.has_letter(at, letters)], origin)
 
     def has_letter(self, at: Position, letter: str) -> Lit:
         if at not in self._letters:
@@ -124,7 +124,7 @@ class Placement:
         letters = dict(self._typed)
         reasons = {}
         for word, cells in theme.items():
-            for at, letter in zip(cells, word, strict=True):
+            for at, letter in self._start.spread(word, cells):
                 if at in self._typed:
                     continue
                 letters[at] = letter

@@ -47,15 +47,8 @@ class ThemeSpecification:
     def _may_hold(self, word: str) -> bool:
         if word in self._typed_entries:
             return True
-        has_room = self.style.min_length <= len(word) <= self._longest_entry
+        has_room = self.style.min_length <= len(word) <= self.with_required.longest_entry
         return has_room and word not in self.requirements.banned
-
-    @cached_property
-    def _longest_entry(self) -> int:
-        """In letters, of which a rebus has several."""
-        rows = self.grid.rows
-        columns = list(zip(*rows, strict=True)) if self.style.allows_down else []
-        return max(sum(len(cell.letters) or 1 for cell in line) for line in (*rows, *columns))
 
     @cached_property
     def _typed_entries(self) -> tuple[str, ...]:
@@ -101,8 +94,7 @@ class ThemeSpecification:
         """The blocks, with the typed letters and these theme words."""
         letters = letters_of(self.grid)
         for word, cells in theme.items():
-            if len(cells) == len(word):  # else it runs through a rebus
-                letters.update(zip(cells, word, strict=True))
+            letters.update(self.with_required.start.spread(word, cells))
         return Pattern(self.grid, blocks, theme, letters, reasons={})
 
     def problem(self, pattern: Pattern) -> Problem:
