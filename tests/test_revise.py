@@ -327,6 +327,12 @@ def test_an_offer_is_written_only_when_it_is_picked(run):
     assert Path("out.txt").read_text().split() == ["#BCD", "EFGH", "IJKL", "MNO#"]
 
 
+def test_the_puzzle_may_come_from_stdin(run):
+    files = {"words.txt": "CAT\nCOT\nCOW\nWED\nTAD\n"}
+    result = run("revise", "-", "words.txt", "--ban", "cat", files=files, stdin="CAT\nO#A\nWED\n")
+    assert (result.exit_code, result.stdout) == (0, "COT\nO#A\nWED\n")
+
+
 def test_a_revision_says_what_settled_it(run):
     files = {"grid.txt": "CAT\nO#A\nWED\n", "words.txt": "CAT\nCOT\nCOW\nWED\nTAD\n"}
     for banned, status in (("CAT", "filled"), ("WED", "unfillable")):

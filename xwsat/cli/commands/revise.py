@@ -64,23 +64,24 @@ def command(
     Theme entries, rebuses, circled letters and the clues of unchanged entries stay. Where no clean fill is
     found, it offers a cheater or a moved block, which --pick takes.
     """
-    source = inputs.puzzle
-    problem = replace(inputs, entries=()).problem
+    as_drawn = replace(inputs, entries=())  # the task puts in the entries of --set, and mends their crossings
+    source = as_drawn.puzzle
+    problem = as_drawn.problem
     grid = problem.grid
     typed = (slot_and_value(grid, text, "--set takes SLOT=WORD, such as 1A=CAT") for text in inputs.entries)
-    listed = [] if keep is None else inputs.slots_to_keep(keep, grid)
+    listed = [] if keep is None else as_drawn.slots_to_keep(keep, grid)
     task = partial(
         revise,
         problem,
         settings,
         redo=sorted(slots_named(grid, redo, "--redo")),
         area=area,
-        entries={slot.id: inputs.lexicon.fold(word) for slot, word in typed},
+        entries={slot.id: as_drawn.lexicon.fold(word) for slot, word in typed},
         keep=[*sorted(source.theme_slots), *listed],
         n=n or 1,
         move_blocks=not same_blocks,
     )
-    _warn_of_idle_bans(inputs, problem)
+    _warn_of_idle_bans(as_drawn, problem)
     revision = run.search(task)
     _Report(revision, source, problem, output, n, pick).finish(run)
 
