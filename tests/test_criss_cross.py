@@ -163,6 +163,12 @@ def test_the_command_takes_its_clues_from_the_same_file(run, tmp_path):
     assert sorted(read_puzzle(tmp_path / "pets.ipuz").clues.values()) == sorted(clues.values())
 
 
+def test_a_theme_from_stdin_keeps_its_clues(run):
+    result = run("design", "--style", "freeform", "--theme", "-", "--jobs", 1, "--json", stdin=PETS)
+    clues = {entry["word"]: entry["clue"] for entry in json.loads(result.stdout)["entries"]}
+    assert clues["GUINEAPIG"] == "It squeaks (6,3)"
+
+
 def test_one_command_writes_a_sheet_and_a_key_that_replaces_no_file(run, tmp_path):
     run(*FREEFORM, "-o", "pets.svg", files={"pets.txt": PETS, "pets-key.svg": "mine"})
     sheet, key = ((tmp_path / name).read_text() for name in ("pets.svg", "pets-key-2.svg"))

@@ -7,7 +7,7 @@ import pytest
 from xwsat import InputError, InputWarning, read_words
 from xwsat.formats.clue_table import parse_clue_table
 from xwsat.formats.rule_text import read_groups
-from xwsat.formats.theme import parse_theme, read_theme_clues
+from xwsat.formats.theme import parse_theme, parse_theme_clues
 from xwsat.formats.word_list.source import Source
 from xwsat.puzzle.language import PLAIN
 from xwsat.puzzle.letters import fold
@@ -102,9 +102,8 @@ def test_only_scores_are_scores_and_weights(kind):
 
 
 @pytest.mark.parametrize("kind", TABLES)
-def test_a_clue_table_and_a_theme_have_the_same_clues(kind, tmp_path):
-    (path := tmp_path / "t").write_text(TABLES[kind])
-    pairs = read_theme_clues(path)
+def test_a_clue_table_and_a_theme_have_the_same_clues(kind):
+    pairs = parse_theme_clues(TABLES[kind], "t")
     if kind in WITH_CLUES:
         assert [(word.lower(), clue) for word, clue in pairs] == list(zip(BIRDS, CLUES, strict=True))
         assert parse_clue_table(TABLES[kind], "t") == pairs

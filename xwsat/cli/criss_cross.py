@@ -17,7 +17,8 @@ from xwsat.cli.progress import note
 from xwsat.cli.run import Run
 from xwsat.clues.writer import write_clues
 from xwsat.errors import InputError, WarningKind, some_of, warn
-from xwsat.formats.theme import read_theme, read_theme_clues
+from xwsat.formats.rule_text import read_small
+from xwsat.formats.theme import parse_theme, parse_theme_clues
 from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.settings import Settings
@@ -43,8 +44,10 @@ def make(
     if theme is None:
         raise InputError("--style freeform is made of your own words: name their file with --theme")
     _refuse_other_parameters()
-    words = read_theme(theme, charset=lexicon.charset, folding=lexicon.folding)
-    clues = read_theme_clues(theme, charset=lexicon.charset, folding=lexicon.folding)
+    folding = lexicon.folding
+    text = read_small(theme, lexicon.charset)
+    words = parse_theme(text, theme, folding)
+    clues = parse_theme_clues(text, theme, folding)
     result = run.search(
         lambda watch: criss_cross(words, size, densest=densest, settings=settings, watch=watch),
         on_fill=(lambda better: run.say(_figures(better))) if densest else None,
@@ -52,7 +55,7 @@ def make(
     if not result.fill:
         output.finish(result, why_unknown=result.reason or TIMED_OUT)
 
-    fill = replace(result.fill, folding=lexicon.folding)
+    fill = replace(result.fill, folding=folding)
     result = replace(result, fills=(fill,))
     note(_figures(result))
     _name_left_out(result)

@@ -42,11 +42,9 @@ def read_theme(
     return parse_theme(read_small(path, charset), path, folding)
 
 
-def read_theme_clues(
-    path: files.PathLike, *, charset: str = "utf-8", folding: Folding = PLAIN
-) -> list[tuple[str, str]]:
-    """Each theme word that has a clue, as written, with that clue. Warnings are left to `read_theme`."""
-    table = _table(read_small(path, charset), str(path), folding, lambda _: None)
+def parse_theme_clues(text: str, path: files.PathLike, folding: Folding = PLAIN) -> list[tuple[str, str]]:
+    """Each theme word that has a clue, as written, with that clue. Warnings are left to `parse_theme`."""
+    table = _table(text, str(path), folding, lambda _: None)
     return [(written, clue) for written, clue in clues_of(table, folding) if not written.startswith("#")]
 
 
