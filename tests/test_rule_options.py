@@ -96,3 +96,9 @@ def test_theme_words_that_fit_no_slot_are_named(run):
     files = {"grid.txt": "E..", "w.txt": "ELK", "theme.txt": "emu\nyak\nzebra\n"}
     result = run("count", "grid.txt", "w.txt", "--theme", "theme.txt", files=files)
     assert (result.stdout, result.stderr) == ("2\n", "warning: theme words that fit no slot: YAK, ZEBRA\n")
+
+
+def test_verify_takes_its_theme_from_stdin(run):
+    files = {"filled.txt": "CAT\nO#A\nWED\n", "words.txt": "COW\nWED\nTAD\n"}
+    result = run("verify", *files, "--theme", "-", files=files, stdin="cat\n")
+    assert (result.exit_code, result.stdout) == (0, "valid: 4 entries\n")

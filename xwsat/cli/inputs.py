@@ -92,9 +92,13 @@ class Inputs:
         overhang = grid.overhang if self.overhang is None else self.overhang
         return replace(grid, wrap=grid.wrap or self.wrap, overhang=overhang)
 
+    @cached_property
+    def word_rules(self) -> Requirements:
+        """The rules of the lexicon and the theme, which hold whatever the grid."""
+        return self.theming.requirements(self.lexicon)
+
     def requirements(self, grid: Grid) -> Requirements:
-        rules = self.theming.requirements(self.lexicon)
-        rules = self.hiding.requirements(rules, self.lexicon.folding)
+        rules = self.hiding.requirements(self.word_rules, self.lexicon.folding)
         floors = dict(rules.slot_floors) | self._floors(grid)
         return replace(
             rules,

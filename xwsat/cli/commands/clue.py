@@ -108,7 +108,7 @@ def command(
 def _with_theme_marked(inputs: Inputs) -> Puzzle:
     """The puzzle, with the entries that --theme lists among its theme entries."""
     puzzle, grid = inputs.puzzle, inputs.puzzle.grid
-    theme = {each.word for each in inputs.theming.requirements(inputs.lexicon).theme}
+    theme = {each.word for each in inputs.word_rules.theme}
     marked = {slot.id for slot in grid.slots if grid.typed(slot) in theme}
     return replace(puzzle, theme_slots=puzzle.theme_slots | marked)
 

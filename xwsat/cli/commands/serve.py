@@ -139,7 +139,7 @@ def _rules(inputs: Inputs) -> "Rules":
     """Those of the options and of a problem file together."""
     from xwsat.web.document import Rules
 
-    requirements = inputs.theming.requirements(inputs.lexicon)
+    requirements = inputs.word_rules
     rules = Rules.of(requirements)
     if rules.requirements != replace(requirements, no_cross=rules.requirements.no_cross):  # in any order
         warn(
