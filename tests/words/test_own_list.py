@@ -40,6 +40,15 @@ def test_what_was_typed_into_mine_stays(run, mine):
     assert mine.read_text() == "# Mine\nCo-star;55;see; Friday\n\nR2D2;9\neel;7\nTOTAL;900\na b;3\n"
 
 
+def test_a_new_score_leaves_the_comment_on_its_line(run, mine):
+    mine.parent.mkdir(parents=True)
+    mine.write_text("ant;10\nbee;20\nemu;30\ncat;40 # a pet\neel // a fish\n")
+    for arguments in ("set cat 55", "set eel 7"):
+        assert run("words", *arguments.split()).exit_code == 0
+    assert mine.read_text() == "ant;10\nbee;20\nemu;30\ncat;55 # a pet\neel;7 // a fish\n"
+    assert (read_words("mine").score("CAT"), read_words("mine").score("EEL")) == (55, 7)
+
+
 @pytest.mark.parametrize("arguments", ["R2D2 5", "cat nan", "cat 1,000", "cat 1e10", "... 5", "cat high"])
 def test_a_bad_word_or_score_changes_nothing(run, mine, arguments):
     assert run("words", "set", *arguments.split()).exit_code == 2

@@ -9,6 +9,7 @@ from pathlib import Path
 from xwsat import files
 from xwsat.errors import InputError, WarningKind, cannot_write, warn
 from xwsat.formats.table.cells import UNPARTED
+from xwsat.formats.table.lines import COMMENT
 from xwsat.formats.table.reader import read_table
 from xwsat.formats.word_list import hunspell
 from xwsat.formats.word_list.lines import MAX_LETTERS, read_entries
@@ -58,10 +59,12 @@ def unset_words(written: Iterable[str], folding: Folding = PLAIN) -> list[str]:
 
 
 def _rescored(line: str, spelling: str | None, score: str) -> str:
-    """The line with this score and, if one is given, this spelling. Its comment stays."""
-    written, _, rest = line.partition(";")
-    _, semicolon, comment = rest.partition(";")
-    return f"{spelling or written};{score}{semicolon}{comment}"
+    """The line with this score and, if one is given, this spelling. A third field and a comment stay."""
+    fields = COMMENT.sub("", line)
+    comment = line.removeprefix(fields)
+    written, _, rest = fields.partition(";")
+    _, semicolon, third_field = rest.partition(";")
+    return f"{spelling or written};{score}{semicolon}{third_field}{comment}"
 
 
 def _check_editable(text: str, name: str, folding: Folding) -> None:
