@@ -62,9 +62,7 @@ class Settings:
         if self.encoding is None:
             recipe = replace(default_recipe(self.backend), shortlist=True, split=True, presolve=True)
         else:
-            recipe = load_recipe(self.encoding)
-            if self.backend not in ("auto", recipe.backend):
-                raise InputError(f"the recipe {recipe.name} is for --backend {recipe.backend}")
+            recipe = load_for_backend(self.encoding, self.backend)
         if self.solver not in (None, recipe.solver):
             recipe = replace(recipe, solver=self.solver, options={})
         return replace(
@@ -106,6 +104,14 @@ class Settings:
         if self.jobs:
             return self.jobs
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def load_for_backend(encoding: str, backend: str) -> Recipe:
+    """The recipe of this name or file, which is refused if it is for another backend."""
+    recipe = load_recipe(encoding)
+    if backend not in ("auto", recipe.backend):
+        raise InputError(f"the recipe {recipe.name} is for --backend {recipe.backend}")
+    return recipe
 
 
 def reseeded(settings: Settings, random: "np.random.Generator") -> Settings:

@@ -2,9 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from xwsat.cli.lexicon import Lexicon
-from xwsat.cli.output import TIMED_OUT, Output
+from xwsat.cli.output import TIMED_OUT, Output, unused_numbered_paths
 from xwsat.cli.progress import note
 from xwsat.cli.run import Run
 from xwsat.clues.writer import write_clues
@@ -114,14 +112,9 @@ def _clued(fill: Fill, own: list[tuple[str, str]], lexicon: Lexicon) -> Puzzle:
 def _write_key(puzzle: Puzzle, output: Output, sheet: str) -> str:
     """Writes x-key.pdf beside x.pdf. The user named only the sheet, so the key replaces no file."""
     named = Path(sheet)
-    path = next(_unused_paths(named.with_stem(f"{named.stem}-key")))
+    usual = named.with_stem(f"{named.stem}-key")
+    path = next(unused_numbered_paths(usual)) if os.path.lexists(usual) else str(usual)
     title = f"{output.title}: answers" if output.title else "Answers"
     replace(output, title=title).write(puzzle, path)
     note(f"the sheet is {sheet}, and its key is {path}")
     return path
-
-
-def _unused_paths(first: Path) -> Iterator[str]:
-    """Of x.pdf, x-2.pdf, x-3.pdf and so on, those that name no file."""
-    numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
-    return (str(path) for path in chain([first], numbered) if not os.path.lexists(path))

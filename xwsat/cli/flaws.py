@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import click
 
+from xwsat.cli.json_keys import Keys, dupes_json, entries_json
 from xwsat.cli.lexicon import Lexicon
 from xwsat.errors import WarningKind, some_of, warn
 from xwsat.process import Pool
-from xwsat.puzzle.dupes import Dupe, dupes
+from xwsat.puzzle.dupes import dupes
 from xwsat.puzzle.fill import Entry, Fill
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.language import Folding
@@ -35,9 +35,7 @@ def _look_up(folding: Folding) -> Iterator[str | None]:
     yield lemmas_for(folding).get("")
 
 
-def warn_of_flaws(
-    result: Result, words: WordList, rules: Requirements, typed: Grid | None = None
-) -> dict[str, Any]:
+def warn_of_flaws(result: Result, words: WordList, rules: Requirements, typed: Grid | None = None) -> Keys:
     """Warns of each fill's flaws, and gives the first fill's as JSON keys."""
     several = len(result.fills) > 1
     found = [
@@ -49,23 +47,23 @@ def warn_of_flaws(
 
 def warn_of_flaws_in(
     fill: Fill, words: WordList, rules: Requirements, typed: Grid | None = None, number: int | None = None
-) -> dict[str, Any]:
+) -> Keys:
     """Warns of screened entries and dupes, and gives a JSON key for each kind that the fill has.
 
     `typed` is the grid as the search was given it, and `number` tells this fill from others.
     """
     where = f" in fill {number}" if number else ""
-    keys: dict[str, Any] = {}
+    keys: Keys = {}
     if screened := _screened(fill, words, rules, typed):
         named = some_of([f"{entry.word} ({entry.slot.id})" for entry in screened])
         warn(f"slurs or obscenities{where}: {named}. --clean forbids them", WarningKind.FLAW)
-        keys["screened"] = [{"id": entry.slot.id, "word": entry.word} for entry in screened]
+        keys["screened"] = entries_json(screened)
     only_avoids_dupes = not (rules.no_dupes or rules.allow_dupes)
     pairs = dupes(fill.grid, words, rules, typed) if only_avoids_dupes else []
     if pairs:
         named = some_of([str(pair) for pair in pairs], separator="; ")
         warn(f"dupes{where}: {named}. --no-dupes forbids them", WarningKind.FLAW)
-        keys["dupes"] = [_dupe_json(pair) for pair in pairs]
+        keys["dupes"] = dupes_json(pairs)
     return keys
 
 
@@ -81,10 +79,6 @@ def _screened(fill: Fill, words: WordList, rules: Requirements, typed: Grid | No
         for entry in filter(is_barred, fill.entries)
         if entry.word not in rules.theme_words and not (typed and typed.typed(entry.slot))
     ]
-
-
-def _dupe_json(dupe: Dupe) -> dict[str, Any]:
-    return {"entries": [dupe.first.slot.id, dupe.second.slot.id], "stem": dupe.stem}
 
 
 def poor_entries(fill: Fill) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from click import Argument, IntRange
+from click import Argument, IntRange, Option
 
 from xwsat import files
 from xwsat.cli.bundle import bundle, taken_from
@@ -22,6 +22,7 @@ from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.written import pattern_of
 
 _BETWEEN_SLOTS = r"[,;]|\s(?=\d)"  # a space parts "1A 2D", but not "1 Across"
+SET_USAGE = "--set takes SLOT=WORD, such as 1A=CAT"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,7 @@ class Inputs:
         """The problem that these options make of the grid."""
         grid = self.shaped(grid)
         for text in self.entries:
-            slot, word = slot_and_value(grid, text, "--set takes SLOT=WORD, such as 1A=CAT")
+            slot, word = slot_and_value(grid, text, SET_USAGE)
             grid = grid.with_entry(slot, self.lexicon.fold(word))
         rules = self.requirements(grid)
         words = self.lexicon.words
@@ -214,3 +215,8 @@ _GRID_OPTIONS = (
 
 problem_options = bundle("inputs", inputs_of, *_GRID_OPTIONS)
 fill_options = bundle("inputs", inputs_of, *_GRID_OPTIONS, MARK)
+
+
+def options_named(*names: str) -> list[Option]:
+    """For a command that takes only some of `PROBLEM_OPTIONS`."""
+    return [option for option in PROBLEM_OPTIONS if option.name in names]

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from xwsat.formats.grid_text import grid_rows
-from xwsat.puzzle.fill import Fill
+from xwsat.puzzle.dupes import Dupe
+from xwsat.puzzle.fill import Entry, Fill
 from xwsat.puzzle.grid import Position
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.settings import Settings
@@ -54,6 +55,14 @@ def kept_clues(fill: Fill, source: Puzzle | None) -> Mapping[str, str]:
     if source is None or not source.clues:
         return {}
     return source.with_grid(fill.grid).clues
+
+
+def entries_json(entries: Iterable[Entry]) -> list[Keys]:
+    return [{"id": entry.slot.id, "word": entry.word} for entry in entries]
+
+
+def dupes_json(dupes: Iterable[Dupe]) -> list[Keys]:
+    return [{"entries": [dupe.first.slot.id, dupe.second.slot.id], "stem": dupe.stem} for dupe in dupes]
 
 
 def cells_json(cells: Iterable[Position]) -> list[Keys]:

@@ -1,7 +1,7 @@
 """Lists of any length. A long one is printed as it is made, so `| head` is quick and memory stays small."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -19,6 +19,12 @@ def blocks(pieces: Iterable[str], end: str = "\n") -> Iterator[str]:
     while block := list(islice(rest, size)):
         yield end.join(block) + end
         size = _LATER_BLOCKS
+
+
+def aligned(rows: Sequence[Sequence[str]], gap: str) -> list[str]:
+    """A line for each row, with each column as wide as its widest cell."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [gap.join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def print_lines(lines: Iterable[str]) -> None:

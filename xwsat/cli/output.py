@@ -195,9 +195,13 @@ class Delivery:
 def paths_for_fills(first: str) -> Iterator[str]:
     """week.puz, week-2.puz, week-3.puz... The user named only the first, so no other replaces a file."""
     yield first
-    named = Path(first)
+    yield from unused_numbered_paths(Path(first))
+
+
+def unused_numbered_paths(first: Path) -> Iterator[str]:
+    """For x.pdf, those of x-2.pdf, x-3.pdf and so on that name no file."""
     for number in count(2):
-        path = named.with_stem(f"{named.stem}-{number}")
+        path = first.with_stem(f"{first.stem}-{number}")
         if not os.path.lexists(path):
             yield str(path)
 

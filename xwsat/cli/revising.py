@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from xwsat.cli.json_keys import Keys, cells_json, fill_json, kept_clues
+from xwsat.cli.json_keys import Keys, cells_json, dupes_json, entries_json, fill_json, kept_clues
+from xwsat.cli.listing import aligned
 from xwsat.puzzle.grid import Grid, Position, describe
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.tasks.revise.option import EntryChange, Option
@@ -13,18 +14,13 @@ _GAP = "    "
 
 def change_lines(option: Option) -> list[str]:
     """Such as `63A ESSE -> ESTE 50 foreign`, in columns."""
-    return _aligned([_columns(change) for change in option.changes])
+    return aligned([_columns(change) for change in option.changes], gap=" ")
 
 
 def _columns(change: EntryChange) -> tuple[str, ...]:
     entry = change.entry
     score = "" if entry.score is None else f"{entry.score:g}"
     return entry.slot.id, "+".join(change.old), "->", entry.word, score, ", ".join(change.classes)
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [" ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def flaw_lines(option: Option) -> Iterator[str]:
@@ -103,11 +99,9 @@ def changes_json(option: Option) -> Keys:
         "clean": option.clean,
     }
     if_any = {
-        "weak": [{"id": entry.slot.id, "word": entry.word} for entry in option.weak],
-        "screened": [{"id": entry.slot.id, "word": entry.word} for entry in option.screened],
-        "dupes": [
-            {"entries": [each.first.slot.id, each.second.slot.id], "stem": each.stem} for each in option.dupes
-        ],
+        "weak": entries_json(option.weak),
+        "screened": entries_json(option.screened),
+        "dupes": dupes_json(option.dupes),
         "blocks_added": cells_json(option.blocks_added),
         "blocks_removed": cells_json(option.blocks_removed),
     }

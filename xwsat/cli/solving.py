@@ -13,11 +13,11 @@ from xwsat.cli.headings import Heading
 from xwsat.cli.progress import note
 from xwsat.cli.run import Run
 from xwsat.errors import ErrorKind, InputError
-from xwsat.settings import BACKENDS, MODES, Settings
+from xwsat.settings import BACKENDS, MAX_JOBS, MODES, Settings
 
 _SETTINGS = (
     Heading.SEARCH.option(
-        "--jobs", type=IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]"
+        "--jobs", type=IntRange(1, MAX_JOBS), metavar="N", help="Cores to use.  [default: all]"
     ),
     Heading.SEARCH.option(
         "--seed", type=IntRange(0), default=0, metavar="N", help="Another seed gives another fill."

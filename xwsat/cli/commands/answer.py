@@ -7,7 +7,7 @@ from dataclasses import replace
 import click
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
+from xwsat.cli.inputs import Inputs, inputs_of, options_named
 from xwsat.cli.json_keys import Keys, fill_json, result_json
 from xwsat.cli.lexicon import WORDS
 from xwsat.cli.llm import service_options
@@ -25,23 +25,14 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.settings import Settings
 from xwsat.watch import Watch
 
-_SHARED_NAMES = (
-    "charset",
-    "keep_letters",
-    "key",
-    "min_score",
-    "ban",
-    "ban_files",
-    "allow_repeats",
-    "entries",
-    "patterns",
-)
-_SHARED_OPTIONS = [option for option in PROBLEM_OPTIONS if option.name in _SHARED_NAMES]
+_READING = ("charset", "keep_letters", "key")
+_RULES = ("min_score", "ban", "ban_files", "allow_repeats", "entries", "patterns")
+_OPTIONS = options_named(*_READING, *_RULES)
 _UNLISTED = "unlisted"  # stands in place of an entry's confidence
 
 
 @click.command("answer")
-@bundle("inputs", inputs_of, click.Argument(["grid"], metavar="PUZZLE"), WORDS, *_SHARED_OPTIONS)
+@bundle("inputs", inputs_of, click.Argument(["grid"], metavar="PUZZLE"), WORDS, *_OPTIONS)
 @click.option("--unlisted", is_flag=True, help="Guess the letters of entries that are in no list.")
 @click.option(
     "--embeddings",
@@ -149,14 +140,12 @@ def _print_grid(found: Answer, attempt: Fill) -> None:
     if not sys.stdout.isatty():
         print_text("\n".join([*grid_rows(attempt.grid), ""]))
         return
-    from rich.console import Console
-
-    from xwsat.cli.terminal import draw_grid
+    from xwsat.cli.terminal import show_grid
 
     unsure = set(found.unsure)
     doubtful_cells = {at for entry in attempt.entries if entry.slot.id in unsure for at in entry.slot.cells}
     clear_line()
-    Console().print(draw_grid(attempt.grid, doubtful_cells), crop=False)
+    show_grid(attempt.grid, doubtful_cells)
 
 
 def _print_entries(found: Answer, attempt: Fill, puzzle: Puzzle) -> None:

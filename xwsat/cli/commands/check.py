@@ -16,7 +16,7 @@ from xwsat.formats.grid_text import grid_rows
 from xwsat.formats.problem_rules import write_rules
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
-from xwsat.settings import Settings
+from xwsat.settings import MAX_JOBS, Settings
 from xwsat.tasks.prove.certificate import AUDITOR, PROBLEM, WEIGHTS
 from xwsat.tasks.prove.check import Check, check
 from xwsat.tasks.prove.checkers import CHECKERS
@@ -32,7 +32,7 @@ _EXIT_CODES = {True: exit_codes.DONE, False: exit_codes.FAILED, None: exit_codes
     "--checker", type=click.Choice(CHECKERS), default="auto", help="auto: drat-trim if on PATH, else dratify."
 )
 @click.option("--no-audit", is_flag=True, help="Save time, and trust xwsat's compiler for the CNF.")
-@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cores to use.  [default: all]")
+@click.option("--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Cores to use.  [default: all]")
 @run_option
 @json_option
 def command(folder: str, checker: str, no_audit: bool, jobs: int | None, run: Run, as_json: bool) -> None:

@@ -8,7 +8,7 @@ import click
 
 from xwsat.cli import exit_codes
 from xwsat.cli.bundle import bundle
-from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
+from xwsat.cli.inputs import Inputs, inputs_of, options_named
 from xwsat.cli.json_keys import Keys, fill_json
 from xwsat.cli.lexicon import WORDS
 from xwsat.cli.llm import service_options
@@ -26,8 +26,7 @@ from xwsat.puzzle.fill import Fill
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.watch import Watch
 
-_SHARED_NAMES = ("charset", "keep_letters", "language", "block", "key", "theme")
-_SHARED_OPTIONS = [option for option in PROBLEM_OPTIONS if option.name in _SHARED_NAMES]
+_OPTIONS = options_named("charset", "keep_letters", "language", "block", "key", "theme")
 _ORIGINS: dict[ClueOrigin, str] = {
     "kept": "kept",
     "own": "of your own",
@@ -38,7 +37,7 @@ _ORIGINS: dict[ClueOrigin, str] = {
 
 
 @click.command("clue")
-@bundle("inputs", inputs_of, click.Argument(["grid"], metavar="FILLED"), WORDS, *_SHARED_OPTIONS)
+@bundle("inputs", inputs_of, click.Argument(["grid"], metavar="FILLED"), WORDS, *_OPTIONS)
 @click.option(
     "--from",
     "own",

@@ -7,8 +7,8 @@ from xwsat.cli.inputs import Inputs, problem_options
 from xwsat.cli.objectives import Optimisation, objective_options
 from xwsat.cli.output import json_option, print_json
 from xwsat.cli.progress import note
-from xwsat.encode.recipe import Recipe, default_recipe, load_recipe
-from xwsat.errors import InputError
+from xwsat.encode.recipe import Recipe, default_recipe
+from xwsat.settings import load_for_backend
 from xwsat.tasks.formulas.export import CUBES, Sizes, recipe_for, write_formula
 from xwsat.tasks.formulas.header import format_of
 from xwsat.tasks.result import timed
@@ -52,12 +52,9 @@ def command(
 
 def _named_recipe(encoding: str | None, backend: str) -> Recipe | None:
     """None if the options leave the choice to the file's format."""
-    if not encoding:
-        return None if backend == "auto" else default_recipe(backend)
-    recipe = load_recipe(encoding)
-    if backend not in ("auto", recipe.backend):
-        raise InputError(f"the recipe {recipe.name} is for --backend {recipe.backend}")
-    return recipe
+    if encoding:
+        return load_for_backend(encoding, backend)
+    return None if backend == "auto" else default_recipe(backend)
 
 
 def _size_text(sizes: Sizes, path: str) -> str:

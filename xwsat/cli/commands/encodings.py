@@ -1,5 +1,6 @@
 import click
 
+from xwsat.cli.listing import aligned, print_lines
 from xwsat.cli.output import json_option, print_json
 from xwsat.encode.recipe import KINDS, Recipe, load_recipe, recipe_names
 from xwsat.solvers.abilities import PYSAT, abilities
@@ -43,8 +44,6 @@ def _toml(recipe: Recipe) -> str:
 def _print_list(recipes: list[Recipe]) -> None:
     rows = [("NAME", "BACKEND", "TABLES", "UNIQUE", "")]
     rows += [(each.name, each.backend, each.tables, each.unique, each.description) for each in recipes]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_lines(aligned(rows, gap="  "))
     click.echo()
     click.echo(click.wrap_text(f"--solver takes the path of a binary, or: {', '.join(sorted(PYSAT))}"))

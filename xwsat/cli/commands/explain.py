@@ -77,19 +77,13 @@ def _print_conflict(grid: Grid, conflict: Conflict) -> None:
         print_text("This is the smallest conflict found in the time; it may not be minimal.")
     print_text()
     if sys.stdout.isatty():
-        _draw_in_colour(grid, conflict)
+        from xwsat.cli.terminal import show_grid
+
+        show_grid(grid, conflict.cells)
     else:
         _draw_in_brackets(grid, conflict)
         _print_legend(conflict)
         print_text()
-
-
-def _draw_in_colour(grid: Grid, conflict: Conflict) -> None:
-    from rich.console import Console
-
-    from xwsat.cli.terminal import draw_grid
-
-    Console(highlight=False).print(draw_grid(grid, conflict.cells), crop=False)
 
 
 def _draw_in_brackets(grid: Grid, conflict: Conflict) -> None:

@@ -9,7 +9,7 @@ import click
 
 from xwsat.cli import exit_codes, revising
 from xwsat.cli.bundle import bundle
-from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of, slot_and_value, slots_named
+from xwsat.cli.inputs import PROBLEM_OPTIONS, SET_USAGE, Inputs, inputs_of, slot_and_value, slots_named
 from xwsat.cli.json_keys import result_json
 from xwsat.cli.lexicon import WORDS
 from xwsat.cli.output import TIMED_OUT, Output, output_options, paths_for_fills, print_json, print_text
@@ -68,7 +68,7 @@ def command(
     source = as_drawn.puzzle
     problem = as_drawn.problem
     grid = problem.grid
-    typed = (slot_and_value(grid, text, "--set takes SLOT=WORD, such as 1A=CAT") for text in inputs.entries)
+    typed = (slot_and_value(grid, text, SET_USAGE) for text in inputs.entries)
     listed = [] if keep is None else as_drawn.slots_to_keep(keep, grid)
     task = partial(
         revise,

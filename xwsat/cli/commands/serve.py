@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
+from xwsat.cli.inputs import Inputs, inputs_of, options_named
 from xwsat.cli.lexicon import WORDS, Lexicon
 from xwsat.cli.llm import service_options
 from xwsat.cli.progress import note
@@ -33,7 +33,7 @@ NEW_SIDE = 15
 _PUZZLE = click.Argument(["grid"], metavar="[PUZZLE]", default=f"{NEW_SIDE}x{NEW_SIDE}")
 _READING = ("charset", "keep_letters", "language", "clean", "block", "key")
 _RULES = ("min_score", "ban", "ban_files", "past_puzzles", "allow_repeats", "theme", "at_most", "no_cross")
-_OPTIONS = [option for option in PROBLEM_OPTIONS if option.name in _READING + _RULES]
+_OPTIONS = options_named(*_READING, *_RULES)
 _AFTER_VERSION_2: dict[str, Any] = {
     "themeless": True,
     "theme_slots": True,

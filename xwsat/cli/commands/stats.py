@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from xwsat.cli.bundle import bundle
-from xwsat.cli.inputs import PROBLEM_OPTIONS, Inputs, inputs_of
+from xwsat.cli.inputs import Inputs, inputs_of, options_named
 from xwsat.cli.lexicon import WORDS
 from xwsat.cli.output import json_option, print_json
 from xwsat.puzzle.fill import Entry
@@ -16,6 +16,7 @@ from xwsat.tasks.stats import Review, review, style_of
 
 _READING = ("charset", "keep_letters", "language", "block", "key", "wrap", "theme")
 _WORD_RULES = ("min_score", "ban", "ban_files", "allow_repeats", "clean")
+_OPTIONS = options_named(*_READING, *_WORD_RULES)
 _COUNT = click.IntRange(0)
 _LABEL_WIDTH = 17
 _LINE_WIDTH = 100
@@ -31,13 +32,7 @@ _CLASS_LABELS = {
 
 
 @click.command("stats")
-@bundle(
-    "inputs",
-    inputs_of,
-    click.Argument(["grid"], metavar="PUZZLE"),
-    WORDS,
-    *(each for each in PROBLEM_OPTIONS if each.name in _READING + _WORD_RULES),
-)
+@bundle("inputs", inputs_of, click.Argument(["grid"], metavar="PUZZLE"), WORDS, *_OPTIONS)
 @click.option("--style", "name", type=click.Choice(STYLES, False), help="[default: as the grid looks]")
 @click.option("--symmetry", type=click.Choice(SYMMETRIES, False), help="[default: its own, or half-turn]")
 @click.option("--min-length", type=click.IntRange(2), metavar="N", help="The shortest entry.")
