@@ -12,10 +12,9 @@ from xwsat.cli.headings import Heading, heading_of
 from xwsat.cli.progress import note
 from xwsat.cli.run import OutOfTime
 
-_FEW_OPTIONS = 10  # so many are easier to read as one list
+_FEW_OPTIONS = 10  # up to this many are easier to read with no headings
 
-# The editor is long-lived, and saves the files that it opens.
-_UNGUARDED = {"serve"}
+_UNGUARDED = {"serve"}  # the editor is long-lived, and saves the files that it opens
 _VERDICT_KEYS = {"check": "sound", "crosscheck": "agree"}  # in JSON, these are null when undecided
 
 
@@ -26,7 +25,7 @@ class Command(click.Command):
         with files.protecting_inputs():
             for path in self._values_of("-o", ctx):
                 files.reserve(path)
-            # A solver's binary is never read, and a recipe perhaps only once the search has begun.
+            # Reading would not protect these: a binary is only run, and a recipe may be read mid-search.
             for path in self._values_of("--solver", ctx) + self._values_of("--encoding", ctx):
                 files.protect(path)
             try:

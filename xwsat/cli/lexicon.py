@@ -89,7 +89,7 @@ class Lexicon:
         return self.requirements_sparing(())
 
     def requirements_sparing(self, chosen: Iterable[str]) -> Requirements:
-        """--exclude bans none of the `chosen` words, nor a problem file's theme."""
+        """The rules, in which --exclude bans none of the `chosen` words, nor a problem file's theme."""
         rules = self._stated
         if not self.past_puzzles:
             return rules
@@ -103,6 +103,7 @@ class Lexicon:
 
     @cached_property
     def _stated(self) -> Requirements:
+        """The rules of a problem file and of every option but --exclude."""
         base = self.stored.requirements if self.stored else Requirements()
         if self.min_score is not None and not math.isfinite(self.min_score):
             raise InputError(f"--min-score takes a number, not {self.min_score}")
@@ -163,7 +164,9 @@ class Lexicon:
 
     def _word_class(self, written: str, known: dict[str, WordClass]) -> WordClass:
         """`known` has a problem file's classes, and gains each new one, so that a file is read once."""
-        name = written if written in known else built_in_class(written) or written
+        if written in known:
+            return known[written]
+        name = built_in_class(written) or written
         if name not in known:
             known[name] = self._new_class(name)
         return known[name]

@@ -29,7 +29,7 @@ class Hiding:
     mark: str | None = None
 
     def requirements(self, rules: Requirements, folding: Folding) -> Requirements:
-        """The rules, and these."""
+        """`rules`, with the message that these options hide."""
         if self.message is not None:
             rules = replace(rules, message=word_of(self.message, folding))
         elif (self.along or self.mark) and not rules.message:

@@ -87,10 +87,10 @@ def _column(before: Grid, option: Option, number: int, shown: tuple[range, range
 
 def option_json(option: Option, source: Puzzle) -> Keys:
     keys = fill_json(option.fill, kept_clues(option.fill, source))
-    return keys | changes_json(option)
+    return keys | _changes_json(option)
 
 
-def changes_json(option: Option) -> Keys:
+def _changes_json(option: Option) -> Keys:
     keys: Keys = {
         "changes": [
             {"id": each.entry.slot.id, "old": each.old, "word": each.entry.word, "classes": each.classes}

@@ -26,9 +26,9 @@ from xwsat.watch import Progress, Watch
 R = TypeVar("R")
 
 GRACE_SECONDS = 0.3  # for a task to look at its watch, once that has expired
-WRAP_UP_SECONDS = 5.0  # for one that has looked to return
+WRAP_UP_SECONDS = 5.0  # for a task to return, once it has seen that
 HINT_SECONDS = 2.0  # before a search with no limit says how to stop it
-_LONGEST_ALARM = 1e8  # seconds that every platform's timer takes
+_LONGEST_ALARM = 1e8  # seconds; some platforms' timers refuse more
 
 
 class OutOfTime(BaseException):
@@ -42,7 +42,7 @@ class Run:
         self._start = time.monotonic()
         self._limit = Watch(timeout)
         self._handlers = ExitStack()
-        self._latest: Any = None  # the task's last word to `watch.found`
+        self._latest: Any = None  # what the task last gave to `watch.found`
         self._stopped_by: BaseException | None = None  # a signal or a lost worker
         self._noticed_at: float | None = None  # when the task first saw its watch expired
         self._may_cut_off = True
@@ -100,7 +100,7 @@ class Run:
         if until_proof and self._limit.remaining == math.inf:
             self._hint_due = time.monotonic() + HINT_SECONDS
         watch = Watch(self._limit.remaining, self._report, self._is_over, partial(self._keep, on_fill))
-        # This stays to the end: `timeout` sends SIGTERM twice, and the result has yet to be written.
+        # The handler outlasts the search, so that timeout(1)'s second SIGTERM does not cost the result.
         self._handlers.enter_context(handling(signal.SIGTERM, self._terminate))
         try:
             with self._hearing_ctrl_c(even_if_ignored=until_proof):
@@ -130,7 +130,7 @@ class Run:
     def _keep(self, on_fill: Callable[[Any], None] | None, result: Any) -> None:
         self._latest = result
         if on_fill:
-            self._may_cut_off = False  # no fill is printed by half
+            self._may_cut_off = False  # so that no fill is left half printed
             on_fill(result)
             self._may_cut_off = True
 

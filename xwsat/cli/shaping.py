@@ -15,6 +15,7 @@ from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.start import Start, grid_of
 from xwsat.puzzle.style import FREEFORM, STYLES, SYMMETRIES, Style
 
+_USUAL_STYLE = Style.name
 _USUAL_SIDE = 15
 _SIDES = {"barred": 12, "romanian": 13}
 
@@ -36,12 +37,12 @@ class Shaping:
 
     @property
     def min_length(self) -> int:
-        return self.shortest or Style(self.style or Style.name).min_length
+        return self.shortest or Style(self.style or _USUAL_STYLE).min_length
 
     def start_puzzle(self, lexicon: Lexicon) -> Puzzle:
         """The partial grid of --from, or else an open one."""
         if self.start is None:
-            side = _SIDES.get(self.style or "", _USUAL_SIDE)
+            side = _SIDES.get(self.style or _USUAL_STYLE, _USUAL_SIDE)
             return Puzzle(grid_of(side if self.size is None else self.size))
         puzzle = Inputs(grid=self.start, named=lexicon, block=self.block).puzzle
         self._check_size(puzzle.grid)
@@ -59,7 +60,7 @@ class Shaping:
 
     def style_for(self, grid: Grid) -> Style:
         """A grid with bars is barred, unless --style says otherwise."""
-        name = self.style or ("barred" if Start(grid).bars else Style.name)
+        name = self.style or ("barred" if Start(grid).bars else _USUAL_STYLE)
         return Style(
             name=name,
             symmetry=self.symmetry or Style(name).symmetry,

@@ -65,7 +65,7 @@ def _settings(trace: bool, **values: Any) -> Settings:
 
 
 def _prepare_checkpoint(path: str) -> None:
-    """A checkpoint is read and written back. Any other input is refused there, as no checkpoint."""
+    """A checkpoint is read and written back. If the path names another input, reading it refuses it."""
     output = click.get_current_context().params.get("path")
     if output and files.same_file(path, output):
         raise InputError(f"{output} cannot hold both the checkpoint and the fill", ErrorKind.WOULD_LOSE)

@@ -13,7 +13,7 @@ from xwsat.puzzle.fill import Entry, Fill
 from xwsat.puzzle.grid import Cell, Grid, Position
 
 
-def draw_grid(grid: Grid, marked: Collection[Position] = ()) -> Text:
+def _draw_grid(grid: Grid, marked: Collection[Position] = ()) -> Text:
     """The grid, with the `marked` cells picked out. Bars are `|` and an underline."""
     width = max(cell_len(cell.letters) or 1 for _, cell in grid.cells())
     text = Text(no_wrap=True)
@@ -38,12 +38,12 @@ def _draw_cell(cell: Cell, width: int, is_marked: bool) -> Text:
 
 
 def show_grid(grid: Grid, marked: Collection[Position] = ()) -> None:
-    Console(highlight=False).print(draw_grid(grid, marked), crop=False)
+    Console(highlight=False).print(_draw_grid(grid, marked), crop=False)
 
 
 def show_fill(fill: Fill) -> None:
     console = Console(highlight=False)
-    console.print(draw_grid(fill.grid), _entry_table(fill), crop=False)
+    console.print(_draw_grid(fill.grid), _entry_table(fill), crop=False)
     scores = [entry.score for entry in fill.entries if entry.score is not None]
     if scores:
         console.print(

@@ -18,7 +18,7 @@ class Theming:
     symmetric_theme: bool = False
 
     def requirements(self, lexicon: Lexicon) -> Requirements:
-        """The lexicon's requirements, and these."""
+        """The lexicon's requirements, with the theme and its rules."""
         theme = () if self.theme is None else lexicon.read_theme(self.theme)
         rules = lexicon.requirements_sparing(each.word for each in theme)
         if theme:

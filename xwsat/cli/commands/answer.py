@@ -118,8 +118,10 @@ def _caveat(found: Answer) -> str:
 
 
 def _confidence(found: Answer, slot_id: str) -> float | None:
-    """An entry that was typed in is certain. None if the search was cut off before it weighed its fill."""
-    return found.confidence.get(slot_id, 1) if found.confidence else None
+    """None if the search was cut off before it weighed its fill."""
+    if not found.confidence:
+        return None
+    return found.confidence.get(slot_id, 1)  # an entry that was typed in is certain
 
 
 def _json(found: Answer, attempt: Fill, puzzle: Puzzle, right: Accuracy) -> Keys:

@@ -112,7 +112,7 @@ def _claim(found: Check, problem: Problem) -> str:
         return f"this grid has no fill {words}"
     from xwsat.cli.figures import figures  # with it comes the optimiser
 
-    figure = figures(problem, found.by, replace(_proved(found), bound=None, optimal=None))
+    figure = figures(problem, found.by, _proved(found))
     return f"no fill {words} beats this one ({figure})"
 
 

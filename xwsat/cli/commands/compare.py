@@ -43,8 +43,8 @@ def _entrant_tables(
 ) -> list[EntrantTable]:
     """The tables that the options stand for; none if the suite's own entrants are to run."""
     searches = [each for each in backend if each != "reference"]
-    varied = solver or entrant_jobs or allow_dupes or presolve is not None
-    if not (searches or encoding) and (varied or install):
+    needs_a_search = solver or entrant_jobs or allow_dupes or presolve is not None or install
+    if needs_a_search and not (searches or encoding):
         searches = ["auto"]
     own = _own_tables(searches, encoding, solver)
     common: EntrantTable = {"jobs": list(entrant_jobs), "allow_dupes": allow_dupes}
@@ -155,7 +155,7 @@ def command(
         check_report(path)
         if results and files.same_file(path, results):
             raise InputError(f"{path} cannot hold both the results and a report")
-    with Run(None) as run:  # --timeout limits each run, and not the command
+    with Run(None) as run:  # --timeout limits each entrant's run, and not the command
         comparison = run.search(
             lambda watch: compare(
                 sources,

@@ -77,7 +77,7 @@ def _check_manuscript(manuscript: bool, contact: tuple[str, ...], clear: bool, o
 
 
 def _puzzle_json(puzzle: Puzzle) -> dict[str, Any]:
-    """A text that is empty has no key, and nor have links if there are none."""
+    """An empty text, or an empty list of links, has no key."""
     keys: dict[str, Any] = {
         "grid": grid_rows(puzzle.grid),
         "entries": [_entry_json(puzzle, slot) for slot in puzzle.grid.slots],

@@ -89,7 +89,7 @@ def command(
     def announce(so_far: DesignResult) -> None:
         if densest:
             run.say(f"{so_far.objective} blocks")
-        elif fresh:  # no design is withdrawn, as one that is outranked would be
+        elif fresh:  # without --fresh, a later design may outrank this one, so none is delivered early
             designs.catch_up(so_far)
         elif n:
             run.say(f"{len(so_far.designs)} of {n} designs")
@@ -147,8 +147,8 @@ class _Designs:
             changes = f"; with {each.changes}" if each.changes else ""
             note(f"{number}. {_figures(each)}{changes}")
         with_given = replace(self._rules, theme=tuple(map(ThemeWord, sorted(each.given))))
-        label = number if self._n and self._n > 1 else None
-        flaws = warn_of_flaws_in(each.fill, self._words, with_given, number=label)
+        numbered = self._n is not None and self._n > 1
+        flaws = warn_of_flaws_in(each.fill, self._words, with_given, number=number if numbered else None)
         marked, message = self._hiding.shown_in(each.fill, self._rules, self._output)
         if number == 1:
             self._first_keys = message | flaws | {"style": each.style.name, "symmetry": each.style.symmetry}

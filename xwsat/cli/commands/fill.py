@@ -52,7 +52,8 @@ def command(
     """
     apart = Distance(differ, fresh)
     if apart and n is None:
-        raise InputError(f"--{'differ' if differ else 'fresh'} is about several fills: say how many with -n")
+        option = "--differ" if differ else "--fresh"
+        raise InputError(f"{option} is about several fills: say how many with -n")
     cache_lemmas(inputs.lexicon, settings.cores)
     problem = inputs.problem
     if _is_full(problem.grid):
@@ -128,7 +129,7 @@ def _find_best(
 
 
 def _why_no_more(result: Result, apart: Distance, run: Run) -> str:
-    if result.count:
+    if result.count:  # which is known only once every fill has been found
         return "there are no more"
     if run.stopped:
         return "the search was stopped"

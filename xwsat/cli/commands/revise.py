@@ -18,6 +18,7 @@ from xwsat.cli.run import Run
 from xwsat.cli.solving import run_option, settings_options
 from xwsat.errors import InputError, WarningKind, some_of, warn
 from xwsat.formats.grid_text import grid_rows
+from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.settings import Settings
@@ -87,14 +88,14 @@ def command(
 
 
 def _warn_of_idle_bans(inputs: Inputs, problem: Problem) -> None:
-    """Such a ban still keeps its word out, but may be a slip. A file is expected to have them."""
+    """A --ban of a word that is not in the grid may be a slip. In a --ban-file, such words are usual."""
     entries = set(map(problem.grid.typed, problem.grid.slots))
     if idle := sorted(set(map(inputs.lexicon.fold, inputs.lexicon.ban)) - entries):
         note(f"banned, and not in the grid: {some_of(idle)}")
 
 
 class _Report:
-    """Offers are numbered on from the options, and are taken only by --pick."""
+    """Prints and writes a revision. Its offers are numbered after its options, and only --pick takes one."""
 
     def __init__(
         self,
@@ -210,19 +211,18 @@ class _Report:
 def _name_clues_to_write(source: Puzzle, puzzle: Puzzle, path: str) -> None:
     """Those of new entries, and those that point to an entry that has changed or has another number."""
     grid = puzzle.grid
-    old = {slot.cells: slot for slot in source.grid.slots}
-    now = {slot.id: (slot.cells, grid.typed(slot)) for slot in grid.slots}
-    moved = {slot.id for slot in old.values() if now.get(slot.id) != (slot.cells, source.grid.typed(slot))}
+    old_slots = {slot.cells: slot for slot in source.grid.slots}
+    changed = _changed_ids(source.grid, grid)
     unclued = []
     stale = []
     for slot in grid.slots:
         clue = puzzle.clues.get(slot.id)
-        was = old.get(slot.cells)
-        old_clue = source.clues.get(was.id) if was else None
-        is_new = was is None or source.grid.typed(was) != grid.typed(slot)
+        old_slot = old_slots.get(slot.cells)
+        old_clue = source.clues.get(old_slot.id) if old_slot else None
+        is_new = old_slot is None or source.grid.typed(old_slot) != grid.typed(slot)
         if not clue and (old_clue or is_new):
             unclued.append(f"{slot.id} {grid.typed(slot) or ''}".rstrip())
-        elif clue and clue == old_clue and not moved.isdisjoint(_slots_referred_to(clue)):
+        elif clue and clue == old_clue and changed & _slots_referred_to(clue):
             stale.append(slot.id)
     if unclued:
         note(f"{path} needs clues for {', '.join(unclued)}")
@@ -230,6 +230,12 @@ def _name_clues_to_write(source: Puzzle, puzzle: Puzzle, path: str) -> None:
         warn(
             f"{path}: check the clues of {', '.join(stale)}, which refer to a changed entry", WarningKind.FLAW
         )
+
+
+def _changed_ids(before: Grid, after: Grid) -> set[str]:
+    """The ids of `before` that name other cells, another word or nothing in `after`."""
+    entries = {slot.id: (slot.cells, after.typed(slot)) for slot in after.slots}
+    return {slot.id for slot in before.slots if entries.get(slot.id) != (slot.cells, before.typed(slot))}
 
 
 def _slots_referred_to(clue: str) -> set[str]:

@@ -129,7 +129,7 @@ def _source(argument: str, document: "Document") -> str:
     if size := read_size(argument):
         return f"{size[0]}x{size[1]}"
     if argument == "-":
-        # Stored work is found by this digest, so it covers only the fields of its version 2.
+        # Stored work is found by this digest, so fields that came after version 2 must not change it.
         content = document.model_dump_json(exclude=_AFTER_VERSION_2)
         return f"stdin {hashlib.sha256(content.encode()).hexdigest()[:8]}"
     return str(Path(argument).resolve())
@@ -141,7 +141,8 @@ def _rules(inputs: Inputs) -> "Rules":
 
     requirements = inputs.word_rules
     rules = Rules.of(requirements)
-    if rules.requirements != replace(requirements, no_cross=rules.requirements.no_cross):  # in any order
+    kept = rules.requirements
+    if kept != replace(requirements, no_cross=kept.no_cross):  # it keeps `no_cross`, but not its order
         warn(
             "of a problem file's rules, the editor keeps only the floor, bans, repeats, classes "
             "and theme words",

@@ -160,11 +160,11 @@ def _design(
     unfit = set(rules.theme_words - specification.weights.keys())
     if unfit:
         warn(f"theme words that no entry can take: {_listed(rules, unfit)}", WarningKind.SKIPPED)
-    said: set[float | None] = set()
+    announced: set[float | None] = set()
 
     def announce(better: Result) -> None:
-        if better.objective not in said:  # else only its filler is better
-            said.add(better.objective)
+        if better.objective not in announced:  # a fill may be better in its other entries alone
+            announced.add(better.objective)
             run.say(_figures(better, rules))
 
     result = run.search(
