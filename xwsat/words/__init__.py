@@ -27,11 +27,7 @@ def read_words(
 
     `language` chooses the folding. With `clean`, slurs and obscenities score 0.
     """
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    named = list(paths) if isinstance(paths, Iterable) else [paths]
-    if not all(isinstance(path, str | os.PathLike) for path in named):
-        raise InputError("read_words() takes a path, or a list of paths")
-    sources = read_sources(named, values.text(charset, "charset"))
+    sources = read_sources(_listed(paths), values.text(charset, "charset"))
     words = words_of(sources, folding.amended(keep_letters, language))
     if clean:
         from xwsat.words.screen import cleaned
@@ -40,7 +36,18 @@ def read_words(
     return words
 
 
+def _listed(paths: Sequence[files.PathLike] | files.PathLike) -> list[files.PathLike]:
+    if isinstance(paths, str | os.PathLike):
+        return [paths]
+    if isinstance(paths, Iterable):
+        listed = list(paths)
+        if all(isinstance(path, str | os.PathLike) for path in listed):
+            return listed
+    raise InputError("read_words() takes a path, or a list of paths")
+
+
 def words_of(sources: Sequence[Source], folding: Folding) -> WordList:
+    """The sources, merged. If `builtin` is one, the list can be read again with an earlier edition."""
     entry = cache.entry_for(sources, folding)
     parsed = cache.load(entry) if entry else None
     if parsed is None:

@@ -60,10 +60,10 @@ def load(entry: Path) -> Parsed | None:
     except (OSError, ValueError, struct.error):
         return None
     body = data[_PREFIX.size :]
-    if zlib.crc32(body, _seed(entry, size)) != checksum:
+    if _checksum(entry, size, body) != checksum:
         return None
     with suppress(OSError):
-        os.utime(entry)  # the entries used longest ago go first
+        os.utime(entry)  # marks it as used, for `_evict`
     header = json.loads(bytes(body[:size]))
     arrays: list[NDArray[Any]] = []
     offset = size
@@ -72,7 +72,8 @@ def load(entry: Path) -> Parsed | None:
         arrays.append(np.ndarray(shape, dtype, body, offset))
         offset += arrays[-1].nbytes
     text, starts, *tables = arrays
-    by_length = {rows.shape[1]: Words(rows, scores) for rows, scores in zip(*[iter(tables)] * 2, strict=True)}
+    rows_and_scores = zip(tables[0::2], tables[1::2], strict=True)
+    by_length = {rows.shape[1]: Words(rows, scores) for rows, scores in rows_and_scores}
     spellings = Spellings(text, starts, Folding(*header["folding"]))
     return Parsed(WordList(header["alphabet"], by_length, spellings), header["warnings"])
 
@@ -99,15 +100,17 @@ def store(entry: Path, parsed: Parsed) -> None:
         entry.parent.mkdir(parents=True, exist_ok=True)
         _evict(entry.parent, MAX_CACHE_BYTES - _PREFIX.size - len(body))
         with files.replacing(entry) as file:
-            file.write(_PREFIX.pack(zlib.crc32(body, _seed(entry, size)), size))
+            file.write(_PREFIX.pack(_checksum(entry, size, body), size))
             file.write(body)
 
 
-def _seed(entry: Path, header_size: int) -> int:
-    return zlib.crc32(f"{entry.name} {header_size}".encode())
+def _checksum(entry: Path, header_size: int, body: memoryview | bytearray) -> int:
+    so_far = zlib.crc32(f"{entry.name} {header_size}".encode())
+    return zlib.crc32(body, so_far)
 
 
 def _evict(folder: Path, room: int) -> None:
+    """Keeps the most recently used entries, as many as fit in `room` bytes."""
     entries = [(path.stat(), path) for path in folder.iterdir()]
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         room -= status.st_size

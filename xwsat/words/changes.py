@@ -16,7 +16,7 @@ class ScoreChange(NamedTuple):
 
 
 def changes(old: WordList, new: WordList) -> Iterator[ScoreChange]:
-    """In alphabetical order, for lists as they were read."""
+    """In alphabetical order, provided that each list's rows are, as they are when it is read."""
 
     def tagged(words: WordList, length: int) -> Iterator[tuple[str, bool, float]]:
         return ((word, words is new, score) for word, score in words.items(length))
@@ -24,5 +24,6 @@ def changes(old: WordList, new: WordList) -> Iterator[ScoreChange]:
     both = merge(*(tagged(words, length) for words in (old, new) for length in words.by_length))
     for word, group in groupby(both, itemgetter(0)):
         scores = {is_new: score for _, is_new, score in group}
-        if scores.get(False) != scores.get(True):
-            yield ScoreChange(word, scores.get(False), scores.get(True))
+        change = ScoreChange(word, old=scores.get(False), new=scores.get(True))
+        if change.old != change.new:
+            yield change

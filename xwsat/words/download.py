@@ -16,7 +16,7 @@ STALL_SECONDS = 30.0
 
 
 def download(name: str, url: str | None, watch: Watch) -> tuple[Path, int]:
-    """Where the list now is, and its size. An older copy stays until the new one has been read whole."""
+    """The list's path, and its number of words. An older copy stays until the new one has been read whole."""
     url = url or DOWNLOADS[name]
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"{url}: not an http or https address")
@@ -27,7 +27,8 @@ def download(name: str, url: str | None, watch: Watch) -> tuple[Path, int]:
     # A proxy or a hotspot may answer in the server's place, and some lines of its page would read as words.
     if data.lstrip().startswith(b"<"):
         raise InputError(f"{url}: a web page, not a word list")
-    if not (size := len(parse([Source(url, data, "utf-8")], PLAIN).words)):
+    size = len(parse([Source(url, data, "utf-8")], PLAIN).words)
+    if not size:
         raise InputError(f"{url}: holds no words")
     path = kept_path(name)
     try:

@@ -23,12 +23,14 @@ from xwsat.words.cache import Parsed
 class _Part(NamedTuple):
     """Entries of one length, in the order read."""
 
-    points: Codes
+    points: Codes  # a row of code points for each entry
     scores: NDArray[np.float64]
-    starts: NDArray[np.int64]  # of the spellings; -1 where the word is its own
+    starts: NDArray[np.int64]  # where each one's spelling starts in the merger's text; -1 if it has none
 
 
 class Merger:
+    """Takes batches of entries with `add`, and makes one list of them with `finish`."""
+
     def __init__(self, folding: Folding) -> None:
         self._folding = folding
         self._parts: dict[int, list[_Part]] = defaultdict(list)
@@ -43,13 +45,15 @@ class Merger:
         self._used[points] = True
         lengths = np.fromiter(map(len, entries.words), np.int64)
         firsts = np.cumsum(lengths) - lengths
-        scores, starts = np.array(entries.scores), self._keep_spellings(entries)
+        scores = np.array(entries.scores)
+        starts = self._keep_spellings(entries)
         for length in np.flatnonzero(np.bincount(lengths)).tolist():
             chosen = np.flatnonzero(lengths == length)
             rows = points[firsts[chosen, None] + np.arange(length)]
             self._parts[length].append(_Part(rows, scores[chosen], starts[chosen]))
 
     def _keep_spellings(self, entries: Entries) -> NDArray[np.int64]:
+        """Stores each spelling that differs from its word, a line each, and gives `_Part.starts`."""
         starts = np.full(len(entries.words), -1, np.int64)
         if entries.written != entries.words:
             differs = list(map(ne, entries.written, entries.words))
@@ -63,20 +67,23 @@ class Merger:
         letters = np.flatnonzero(self._used)
         codes = np.zeros(len(self._used), np.min_scalar_type(len(letters)))
         codes[letters] = np.arange(len(letters))
-        by_length, spelt = {}, [np.zeros(0, np.int64)]
+        by_length = {}
+        spelling_starts = [np.zeros(0, np.int64)]
         for length in sorted(self._parts):
             points, scores, starts = map(np.concatenate, zip(*self._parts.pop(length), strict=True))
             rows = codes[points]
             order = _stable_order(rows)
             rows = rows[order]
+            scores = scores[order]
+            starts = starts[order]
+            # The entries of one word are now a run of equal rows, in the order read.
             firsts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
-            scores, starts = scores[order], starts[order]
             by_length[length] = Words(rows[firsts], _last(scores, ~np.isnan(scores), firsts, default))
             starts = _last(starts, starts >= 0, firsts, -1)
-            spelt.append(starts[starts >= 0])
+            spelling_starts.append(starts[starts >= 0])
         spellings = Spellings(
             np.frombuffer(self._spellings, np.uint8),
-            np.concatenate(spelt).astype(np.min_scalar_type(len(self._spellings))),
+            np.concatenate(spelling_starts).astype(np.min_scalar_type(len(self._spellings))),
             self._folding,
         )
         return WordList("".join(map(chr, letters.tolist())), by_length, spellings)
@@ -102,14 +109,16 @@ def parse(
     sources: Sequence[Source], folding: Folding, *, default: float = DEFAULT_SCORE, counts: bool = False
 ) -> Parsed:
     """`default` is the score of a word that has none."""
-    merger, warnings = Merger(folding), []
+    merger = Merger(folding)
+    warnings = []
     for source in sources:
-        tally, count = Tally(), 0
+        tally = Tally()
+        entries_read = 0
         for entries in read_entries(source, folding, tally.add, counts=counts):
             merger.add(entries)
-            count += len(entries.words)
+            entries_read += len(entries.words)
         messages = [notice.message for notice in tally.notices()]
-        if messages and not count:  # this is some other kind of file, and "unfillable" would mislead
+        if messages and not entries_read:  # this is some other kind of file, and "unfillable" would mislead
             raise InputError(f"{source.name}: no line is WORD or WORD;SCORE: {'; '.join(messages)}")
-        warnings.append(messages if count else ["holds no words"])
+        warnings.append(messages if entries_read else ["holds no words"])
     return Parsed(merger.finish(default), warnings)

@@ -26,7 +26,8 @@ def with_mine(paths: Sequence[str], default: Sequence[str] = (BUILT_IN,)) -> tup
     path = kept_path(MINE)
     if MINE in paths or not path.is_file() or not path.stat().st_size:
         return tuple(paths)
-    return (*(paths or default), os.fspath(path) if Path(MINE).is_file() else MINE)
+    name_is_taken = Path(MINE).is_file()
+    return (*(paths or default), os.fspath(path) if name_is_taken else MINE)
 
 
 def set_scores(scores: Mapping[str, float | str], folding: Folding = PLAIN) -> Path:
@@ -34,7 +35,8 @@ def set_scores(scores: Mapping[str, float | str], folding: Folding = PLAIN) -> P
     changes = {}
     for written, score in scores.items():
         spelling = " ".join(written.split())
-        if len(word := word_of(spelling, folding)) > MAX_LETTERS:
+        word = word_of(spelling, folding)
+        if len(word) > MAX_LETTERS:
             raise InputError(f"an entry has at most {MAX_LETTERS} letters")
         # A plain `icecream` says nothing of the spelling, and must not undo another list's `ice cream`.
         spelling = word if spelling == word.lower() else written_as(word, spelling, folding)
@@ -74,9 +76,17 @@ def _check_editable(text: str, name: str, folding: Folding) -> None:
         raise InputError(f"{name}: only lines of WORD;SCORE can be edited; `xwsat words merge` writes those")
 
 
+def _line_indexes(source: Source, folding: Folding) -> dict[str, list[int]]:
+    indexes: dict[str, list[int]] = {}
+    for entries in read_entries(source, folding, lambda _: None):
+        for number, word in zip(entries.lines, entries.words, strict=True):
+            indexes.setdefault(word, []).append(number - 1)
+    return indexes
+
+
 @contextmanager
 def _editing(folding: Folding) -> Iterator[tuple[list[str | None], dict[str, list[int]]]]:
-    """The file's lines, to be changed, and where each word is among them."""
+    """The file's lines, to be changed or set to None to drop them, and the indexes of each word's lines."""
     path = kept_path(MINE)
     if Path(MINE).is_file():
         warn(
@@ -95,10 +105,7 @@ def _editing(folding: Folding) -> Iterator[tuple[list[str | None], dict[str, lis
         source = Source(os.fspath(path), data, "utf-8", exact=True)
         text = source.text()
         _check_editable(text, source.name, folding)
-        places: dict[str, list[int]] = {}
-        for entries in read_entries(source, folding, lambda _: None):
-            for number, word in zip(entries.lines, entries.words, strict=True):
-                places.setdefault(word, []).append(number - 1)
+        places = _line_indexes(source, folding)
         before = text.removesuffix("\n").split("\n") if text else []
         lines: list[str | None] = list(before)
         yield lines, places

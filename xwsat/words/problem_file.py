@@ -32,17 +32,22 @@ class ProblemFile(StoredProblem):
     def words(self, more: Sequence[files.PathLike] = (), charset: str = "utf-8") -> WordList:
         """The file's lists, its own words and `more` lists, merged; with none, the built-in list."""
         paths: Sequence[files.PathLike] = [*self.word_lists, *more]
-        inline = (self.inline_words or "").strip()
-        if not paths and not inline and self.inline_words is not None:
-            return WordList.of([], folding=self.folding)
-        sources = read_sources(as_stored(paths, self.version), charset) if paths or not inline else []
+        if not paths and self.inline_words is not None:
+            own = self._own_words()
+            return words_of([own], self.folding) if own else WordList.of([], folding=self.folding)
+        sources = read_sources(as_stored(paths, self.version), charset)
         # The file's answer may be on record, so no line of its own lists is taken for a spreadsheet's total.
         for index in range(len(self.word_lists)):
             sources[index] = sources[index]._replace(exact=True)
-        if self.inline_words and inline:
-            own = Source(f"{self.source}: words", self.inline_words.encode(), "utf-8", exact=True)
+        if own := self._own_words():
             sources.insert(len(self.word_lists), own)
         return words_of(sources, self.folding)
+
+    def _own_words(self) -> Source | None:
+        """The file's key `words`; None if that is missing or blank."""
+        if self.inline_words is None or not self.inline_words.strip():
+            return None
+        return Source(f"{self.source}: words", self.inline_words.encode(), "utf-8", exact=True)
 
 
 def read_problem(
@@ -55,5 +60,6 @@ def read_problem(
 
 
 def _beside(path: Path, name: str) -> str:
-    named = name in NAMES and not (path.parent / name).is_file()
-    return name if named else os.fspath(path.parent / name)
+    """A list's path, from the problem file's folder. A name such as `cwl` stays, unless a file has it."""
+    beside = path.parent / name
+    return name if name in NAMES and not beside.is_file() else os.fspath(beside)

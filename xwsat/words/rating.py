@@ -21,35 +21,40 @@ from xwsat.words.merge import parse
 
 # A Zipf value is log10 of a word's uses in a billion. Solvers know nearly all words from 3 up, and from 5 up
 # a commoner word is hardly a better entry.
-_ZIPF, _SCORES = (0, 1, 3, 5, 8), (20, 28, 50, 65, 75)
+_ZIPF = (0, 1, 3, 5, 8)
+_SCORES = (20, 28, 50, 65, 75)  # at those values, and in proportion between them
 _PHRASE_STEP = 0.5  # a phrase is taken to be this much rarer than its rarest word
-_BEST_PHRASE = 3.5
+_BEST_PHRASE = 3.5  # the highest Zipf value that a phrase gets from its words
 _WORDFREQ_CODES = {"hbs": "sh", "tl": "fil"}
 
 
 def rated(sources: Sequence[Source], folding: Folding, *, rescore: bool = False) -> WordList:
-    """The lists, merged, with a score for each word that had none or, with `rescore`, that is not at 0."""
+    """The lists, merged, with a score for each word that had none. `rescore` replaces any score but 0 too."""
     shares = _shares_in(folding.language, folding)
 
     def zipf(word: str, spelling: str) -> float:
+        as_one_word = _zipf(shares.get(word, 0))
         parts = [] if spelling.isalpha() else re.split(r"[\s/_\u2010-\u2015-]+", spelling)
         parts = [part for part in fold_lines(parts, folding) if part]
         if len(parts) < 2:
-            return _zipf(shares.get(word, 0))
+            return as_one_word
         rarest = _zipf(min(shares.get(part, 0) for part in parts))
-        return max(_zipf(shares.get(word, 0)), min(rarest - _PHRASE_STEP, _BEST_PHRASE))
+        as_a_phrase = min(rarest - _PHRASE_STEP, _BEST_PHRASE)
+        return max(as_one_word, as_a_phrase)
 
     return _scored(_read(sources, folding, counts=False), zipf, rescore)
 
 
 def rated_by_counts(sources: Sequence[Source], folding: Folding) -> WordList:
     """The counts of one entry, such as those of `The` and `the`, are added up."""
-    words, counts = _read(sources, folding, counts=True), defaultdict[str, float](float)
+    words = _read(sources, folding, counts=True)
+    counts = defaultdict[str, float](float)
     for source in sources:
         for entries in read_entries(source, folding, lambda _: None, counts=True):
             for word, count in zip(entries.words, entries.scores, strict=True):
                 counts[word] += 0 if math.isnan(count) else count
-    if not (total := sum(counts.values())):
+    total = sum(counts.values())
+    if not total:
         raise InputError("--counts needs a count after each word, and there are none")
     return _scored(words, lambda word, _: _zipf(counts[word] / total), rescore=True)
 
@@ -61,14 +66,16 @@ def _read(sources: Sequence[Source], folding: Folding, *, counts: bool) -> WordL
 
 
 def _scored(words: WordList, zipf: Callable[[str, str], float], rescore: bool) -> WordList:
-    by_length, kept = {}, 0
+    """`zipf` takes a word and its spelling. A score of NaN is one that was not given."""
+    by_length = {}
+    kept = 0
     for length, table in words.by_length.items():
         values = [zipf(word, spelling) for word, _, spelling in spelt_items(words, length)]
         stays = table.scores == 0 if rescore else ~np.isnan(table.scores)
-        kept += 0 if rescore else int(stays.sum())
+        kept += int(stays.sum())
         scores = np.where(stays, table.scores, np.interp(values, _ZIPF, _SCORES).round())
         by_length[length] = Words(table.rows, scores)
-    if kept:
+    if kept and not rescore:
         warn(
             f"{kept:,} of the {len(words):,} words keep the scores that they had; --all rates those too",
             WarningKind.SKIPPED,
@@ -91,7 +98,8 @@ def _shares_in(language: str, folding: Folding) -> dict[str, float]:
     known = wordfreq.available_languages()
     if code not in known:
         raise InputError(f"wordfreq has no figures for {language}, only for {', '.join(sorted(known))}")
-    frequencies, shares = wordfreq.get_frequency_dict(code), defaultdict[str, float](float)
+    frequencies = wordfreq.get_frequency_dict(code)
+    shares = defaultdict[str, float](float)
     for word, share in zip(fold_lines(list(frequencies), folding), frequencies.values(), strict=True):
         shares[word] += share
     return shares

@@ -16,8 +16,8 @@ from xwsat.puzzle.language import Folding
 from xwsat.puzzle.wordlist import WordList
 from xwsat.words.merge import Merger
 
-_MOST_SCORES = 20
-_HELD_NOTES = 20_000
+_MOST_SCORES = 20  # that are listed one by one; more are put into bands
+_HELD_NOTES = 20_000  # about how many are sorted by line and given at a time
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ListReport:
     repeated: NDArray[np.int64]  # the sorted hashes of the words that come more than once
 
     def notes(self) -> Iterator[tuple[str, Note]]:
-        """Each with its file's name. Every line may have one, so they come from a second reading."""
+        """Each with its file's name. They may be too many to keep, so they come from a second reading."""
         scores = np.full(len(self.repeated), -1.0)
         for source in self.sources:
             found: list[Note] = []
@@ -58,15 +58,18 @@ class ListReport:
 
 
 def examine(sources: Sequence[Source], folding: Folding) -> ListReport:
-    merger, hashes = Merger(folding), [np.zeros(0, np.int64)]
+    merger = Merger(folding)
+    hashes = [np.zeros(0, np.int64)]
     for source in sources:
         for entries in read_entries(source, folding, lambda _: None):
             merger.add(entries)
             hashes.append(_hashes(entries))
     ordered = np.concatenate(hashes)
-    hashes.clear()
+    hashes.clear()  # to save memory
     ordered.sort()
-    return ListReport(merger.finish(), sources, np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
+    words = merger.finish()
+    repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+    return ListReport(words, sources, np.unique(repeats))
 
 
 def _hashes(entries: Entries) -> NDArray[np.int64]:
@@ -76,13 +79,17 @@ def _hashes(entries: Entries) -> NDArray[np.int64]:
 def _foldings(entries: Entries) -> Iterator[Note]:
     """Letter case alone is no change."""
     for line, written, word, _ in zip(*entries, strict=True):
-        if written.upper() != word:
-            capitals = unicodedata.normalize("NFC", written).upper()
-            letters = "".join(each for each in capitals if unicodedata.category(each)[0] in "LMN")
-            causes = ["spaces and punctuation take no cell"] * (letters != capitals)
-            causes += ["accents and ligatures fold"] * (letters != word)
-            if causes:
-                yield Note(line, written, "changed", f"read as {word}: {', and '.join(causes)}")
+        if written.upper() == word:
+            continue
+        capitals = unicodedata.normalize("NFC", written).upper()
+        letters = "".join(each for each in capitals if unicodedata.category(each)[0] in "LMN")
+        causes = []
+        if letters != capitals:
+            causes.append("spaces and punctuation take no cell")
+        if letters != word:
+            causes.append("accents and ligatures fold")
+        if causes:
+            yield Note(line, written, "changed", f"read as {word}: {', and '.join(causes)}")
 
 
 def _merges(entries: Entries, repeated: NDArray[np.int64], scores: NDArray[np.float64]) -> Iterator[Note]:
@@ -90,12 +97,12 @@ def _merges(entries: Entries, repeated: NDArray[np.int64], scores: NDArray[np.fl
     if not len(repeated):
         return
     hashes = _hashes(entries)
-    places = np.searchsorted(repeated, hashes) % len(repeated)
-    again = repeated[places] == hashes
-    for place, line, written, word, score in zip(
-        places[again].tolist(), *entries.where(again.tolist()), strict=True
-    ):
-        if (before := scores.item(place)) < 0:
+    places = np.searchsorted(repeated, hashes) % len(repeated)  # one past the end wraps, and matches nothing
+    is_repeated = repeated[places] == hashes
+    repeats = entries.where(is_repeated.tolist())
+    for place, line, written, word, score in zip(places[is_repeated].tolist(), *repeats, strict=True):
+        before = scores.item(place)
+        if before < 0:
             scores[place] = score
         elif math.isnan(score) or score == before:
             yield Note(line, written, "changed", f"merged with an earlier {word}")

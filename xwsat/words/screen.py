@@ -29,7 +29,7 @@ from xwsat.puzzle.memo import remembered
 from xwsat.puzzle.wordlist import WordList, Words
 
 FORMAT = 2  # raise it with any change to how an entry is judged
-FEW_WORDS = 5_000  # which are quicker to screen than to cache
+FEW_WORDS = 5_000  # a shorter list is quicker to screen than to cache
 GRAM = 4  # letters; no stem has fewer
 _ENDINGS = ("", "S", "ES", "ED", "ER", "ERS", "ING", "ATION")  # that leave a word what it was
 _BITS = 5  # of a letter in a gram's number
@@ -69,7 +69,7 @@ class Screen:
         framed = f"^{letters}$"
         for stem in [stem for stem in self._stems if stem in framed]:
             rest = letters
-            if innocent := self._stems[stem]:
+            if innocent := self._stems[stem]:  # its innocent uses are blanked out
                 rest = re.sub(innocent, lambda found: "-" * len(found[0]), letters)
             for found in re.finditer(stem, rest):
                 yield found.span()

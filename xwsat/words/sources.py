@@ -32,27 +32,12 @@ def kept_path(name: str) -> Path:
 
 
 def _is_name(path: files.PathLike) -> bool:
-    """A file that has a list's name comes first."""
+    """Whether it names a list, as `cwl` does. A file that is so called comes first."""
     return os.fspath(path) in NAMES and not Path(path).is_file()
 
 
-def named_list(path: files.PathLike) -> Path | None:
-    """Where the list is kept, if `path` is a name such as `cwl`."""
-    if not _is_name(path):
-        return None
-    if (name := os.fspath(path)) in _SHIPPED:
-        return files.shipped(_SHIPPED[name])
-    if not (kept := kept_path(name)).exists():
-        how = "set WORD SCORE` starts your own list" if name == MINE else f"get {name}` downloads that list"
-        raise InputError(f"{name}: no such file; `xwsat words {how}")
-    return kept
-
-
 def edition(version: int) -> str:
-    """The list that `builtin` means in a stored file of this version.
-
-    So that no stored answer changes, a new edition raises the version of each format that can name a list.
-    """
+    """The list that `builtin` means in a stored file of this version."""
     return f"{BUILT_IN}-{min(version, LATEST_EDITION)}"
 
 
@@ -75,12 +60,20 @@ def read_sources(paths: Sequence[files.PathLike], charset: str) -> list[Source]:
 
 
 def _source(path: files.PathLike, charset: str) -> Source:
-    if _is_name(path) and os.fspath(path) in _SHIPPED:
-        return shipped_source(os.fspath(path))
     name = os.fspath(path)
-    if kept := named_list(path):
-        return Source(name, files.read_bytes(kept, MAX_BYTES), "utf-8", exact=name == MINE)
+    if _is_name(name):
+        return shipped_source(name) if name in _SHIPPED else _kept_source(name)
     source = Source(name, files.read_bytes(path, MAX_BYTES), charset)
     if name.endswith(".dic") and (beside := Path(name).with_suffix(".aff")).is_file():
         return source._replace(affixes=files.read_bytes(beside, MAX_BYTES))
     return source
+
+
+def _kept_source(name: str) -> Source:
+    """The user's own list, or one that they have downloaded."""
+    path = kept_path(name)
+    if path.exists():
+        return Source(name, files.read_bytes(path, MAX_BYTES), "utf-8", exact=name == MINE)
+    if name == MINE:
+        raise InputError(f"{name}: no such file; `xwsat words set WORD SCORE` starts your own list")
+    raise InputError(f"{name}: no such file; `xwsat words get {name}` downloads that list")

@@ -29,18 +29,18 @@ def tie_breaks(words: WordList) -> Mapping[int, NDArray[np.float64]]:
     if words.spellings.folding.language != "en" or len(words) < FEW_WORDS:
         return {}
     lengths = sorted(words.by_length)
-    by_length = [words.by_length[length].scores for length in lengths]
+    scores_by_length = [words.by_length[length].scores for length in lengths]
     stride = 1 + len(words) // SAMPLE
-    if not _nearly_all_tie(np.concatenate([scores[::stride] for scores in by_length])):
+    if not _nearly_all_tie(np.concatenate([scores[::stride] for scores in scores_by_length])):
         return {}
-    scores = np.concatenate(by_length)
+    scores = np.concatenate(scores_by_length)
     half_range = (HIGHEST - LOWEST) / 2
     points = np.clip(_built_in_scores(words), LOWEST, HIGHEST) - (LOWEST + half_range)
     steps = np.diff(np.sort(scores[scores > 0]))
     if steps.any():
         points *= min(1, REACH * steps[steps > 0].min() / half_range)
-    ends = np.cumsum([len(words.by_length[length].scores) for length in lengths])
-    return dict(zip(lengths, np.split(points, ends), strict=False))
+    ends = np.cumsum([len(each) for each in scores_by_length])
+    return dict(zip(lengths, np.split(points, ends[:-1]), strict=True))
 
 
 def _nearly_all_tie(scores: NDArray[np.float64]) -> bool:
@@ -49,7 +49,9 @@ def _nearly_all_tie(scores: NDArray[np.float64]) -> bool:
         wanted = scores[scores > 0]
     if not len(wanted):
         return False
-    median = np.partition(wanted, len(wanted) // 2)[len(wanted) // 2]  # a score that most words have
+    median = np.partition(wanted, len(wanted) // 2)[
+        len(wanted) // 2
+    ]  # if most words tie, it is at this score
     return bool(np.mean(wanted == median) >= TIED_SHARE)
 
 
