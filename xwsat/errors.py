@@ -44,7 +44,7 @@ def cannot_write(path: object, error: OSError) -> InputError:
 class InputAtRisk(Exception):
     """An output is one of the command's inputs. `files.protecting_inputs` makes an InputError of it.
 
-    It is not one yet, so that a reader which skips a folder's bad files does not skip this too.
+    Until then it is no InputError, so that a reader which skips a folder's bad files does not skip this too.
     """
 
 

@@ -159,7 +159,7 @@ class Pool:
 def share_out(
     pieces: Sequence[Work], cores: int, watch: Watch, setup: Work | None = None
 ) -> Generator[list[tuple[int, Any]], None, None]:
-    """What the pieces of work yield in each moment, with their indices, until they end or the watch expires.
+    """After each poll, what the pieces have yielded, with their indices, until they end or the watch expires.
 
     Each worker begins with `setup`, if there is one, which yields nothing. Closing this kills the workers.
     """
@@ -188,8 +188,8 @@ def share_out(
 
 def run(work: Callable[[], Iterable[T | Progress]], watch: Watch) -> Generator[T, None, None]:
     """What the work yields, but for its `Progress`, which goes to the watch."""
-    with closing(share_out([work], 1, watch)) as moments:
-        for heard in moments:
+    with closing(share_out([work], 1, watch)) as polls:
+        for heard in polls:
             for _, item in heard:
                 if isinstance(item, Progress):
                     watch.report(*item)
@@ -210,7 +210,7 @@ def last(work: Callable[[], Iterable[T | Progress]], watch: Watch) -> T | None:
 
 def _serve(connection: "Connection", parent: int, first_work: Work | None) -> NoReturn:
     try:
-        _leave_the_parents_signals()
+        _set_up_child_signals()
         work = first_work
         while os.getppid() == parent:
             _do(work, connection)
@@ -219,7 +219,7 @@ def _serve(connection: "Connection", parent: int, first_work: Work | None) -> No
         os._exit(1)  # a forked child must not unwind into its parent's code
 
 
-def _leave_the_parents_signals() -> None:
+def _set_up_child_signals() -> None:
     # In a group of its own, a terminal's Ctrl-C reaches only the parent, which ends the whole group.
     os.setpgid(0, 0)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -18,7 +18,7 @@ MODES = ("words", "letters", "generate")
 MAX_JOBS = 1024
 
 
-def _name(value: Any, name: str) -> str:
+def _text_or_path(value: Any, name: str) -> str:
     return values.text(os.fspath(value) if isinstance(value, os.PathLike) else value, name)
 
 
@@ -42,13 +42,15 @@ class Settings:
         values.choice(self.mode, "mode", MODES)
         values.settle(self, seed=values.whole(self.seed, "a seed", 0))
         checks: dict[str, Callable[[Any, str], object]] = {
-            **dict.fromkeys(("encoding", "solver", "checkpoint", "scheduler"), _name),
+            **dict.fromkeys(("encoding", "solver", "checkpoint", "scheduler"), _text_or_path),
             **dict.fromkeys(("shortlist", "split", "presolve"), values.flag),
             "jobs": partial(values.whole, least=1, most=MAX_JOBS),
             "trace": values.function,
         }
-        given = {name: getattr(self, name) for name in checks if getattr(self, name) is not None}
-        values.settle(self, **{name: checks[name](value, name) for name, value in given.items()})
+        for name, check in checks.items():
+            given = getattr(self, name)
+            if given is not None:
+                values.settle(self, **{name: check(given, name)})
         if self.backend != "reference" and (self.trace or self.mode != "words"):
             raise InputError("--mode and --trace belong to --backend reference")
         if self.backend == "reference" and (
@@ -79,12 +81,12 @@ class Settings:
 
     @property
     def neighbourhood_recipe(self) -> Recipe:
-        """For shortlists."""
+        """The recipe for shortlists: the user's choice, or else one that loads fast."""
         return self.recipe if self.encoding or self.solver or self.backend == "cpsat" else BATCH
 
     @cached_property
     def lattice_recipe(self) -> Recipe:
-        """For the whole of a model with many uncrossed variables, where it is many times faster."""
+        """The recipe for a whole model with many uncrossed variables, where `lattice` is far faster."""
         if self.encoding or self.backend == "cpsat":
             return self.recipe
         return replace(self, encoding="lattice").recipe
@@ -96,7 +98,7 @@ class Settings:
 
     @property
     def local(self) -> "Settings":
-        """For a search within a worker."""
+        """These settings for a search within a worker, which stores nothing and sends nothing away."""
         return replace(self, checkpoint=None, scheduler=None)
 
     @property

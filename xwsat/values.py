@@ -15,7 +15,9 @@ def refusal(name: str, wanted: str, value: object) -> InputError:
         shown = repr(value)
     except ValueError:  # a number with too many digits to print
         shown = "one so large"
-    return InputError(f"{name} is {wanted}, not {shown[:57] + '...' if len(shown) > 60 else shown}")
+    if len(shown) > 60:
+        shown = shown[:57] + "..."
+    return InputError(f"{name} is {wanted}, not {shown}")
 
 
 def _real(value: Any) -> float:
@@ -38,14 +40,16 @@ def _within(value: float, least: float | None, most: float | None) -> bool:
 
 def number(value: Any, name: str, least: float | None = None, most: float | None = None) -> float:
     """A finite number. A whole one stays an `int`."""
-    if not (math.isfinite(real := _real(value)) and _within(real, least, most)):
+    real = _real(value)
+    if not (math.isfinite(real) and _within(real, least, most)):
         raise refusal(name, f"a finite number{_range(least, most)}", value)
     return int(value) if isinstance(value, Integral) else real
 
 
 def whole(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
     """An integer, which may come as 3.0 or from numpy."""
-    if not ((isinstance(value, Integral) or _real(value).is_integer()) and _within(value, least, most)):
+    is_whole = isinstance(value, Integral) or _real(value).is_integer()
+    if not (is_whole and _within(value, least, most)):
         raise refusal(name, f"a whole number{_range(least, most)}", value)
     return int(value)
 

@@ -1,7 +1,7 @@
 """Reading a file is what protects it: a command cannot write over anything that it has read.
 
 A command reserves its outputs before it reads, so the refusal comes when the file is read, before any long
-work. Every write is checked too, so an output that nobody reserved is only refused later.
+work. Every write is checked too, so an output that nobody reserved is still refused, though later.
 
 All this holds inside `protecting_inputs()`, which the command line opens round one command. Elsewhere, as in
 the editor or a program that uses the API, these functions do nothing.

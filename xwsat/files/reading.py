@@ -8,7 +8,7 @@ from typing import Any
 
 from xwsat.errors import ErrorKind, InputError
 from xwsat.files.places import PathLike
-from xwsat.files.protection import protect
+from xwsat.files.protection import STDIN, protect
 
 MAX_TOML_DEPTH = 16  # of the parts of a key, and of brackets; no format of ours needs half of that
 _TOML_TOKEN = r"""
@@ -25,7 +25,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     """The file's content, or stdin's for `-`. More than `limit` bytes is refused."""
     protect(path)
     try:
-        if os.fspath(path) == "-":
+        if os.fspath(path) == STDIN:
             data = sys.stdin.buffer.read(limit + 1)
         else:
             with Path(path).open("rb") as file:
