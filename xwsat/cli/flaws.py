@@ -20,7 +20,7 @@ from xwsat.tasks.result import Result
 from xwsat.watch import Watch
 from xwsat.words.screen import is_screened, screened_words
 
-POOR_BELOW = 30  # entries under this score are named; nearly every fill has some that are merely weak
+POOR_BELOW = 30  # entries under this score are named; most fills have one that is merely weak
 
 
 def cache_lemmas(lexicon: Lexicon, cores: int) -> None:
