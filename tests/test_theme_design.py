@@ -86,8 +86,8 @@ def test_a_lines_messages_are_its_exact_marginals(kernels, monkeypatch):
     heard = lines.messages[1, 0].copy()
     subject._sweep(np.array([0]), listing=False)
 
-    gains = np.where(np.arange(len(vocabulary.words)) < 2, *lines.gains)
-    odds = dict(zip(vocabulary.words, lines.priors * gains**vocabulary.lengths, strict=True))
+    gains = np.where(np.arange(len(vocabulary.strings)) < 2, *lines.gains)
+    odds = dict(zip(vocabulary.strings, lines.priors * gains**vocabulary.lengths, strict=True))
     expected = np.zeros((5, 3))
     for symbols in map(bytes, product(range(3), repeat=5)):
         if b"\2\2" not in symbols:
@@ -177,7 +177,7 @@ def test_a_draft_counts_forms_of_one_romanian_word_as_a_fault_only_under_no_dupe
 
     def clashes(**rules):
         vocabulary = Vocabulary(words, Requirements(**rules), longest=6)
-        return {frozenset(map(vocabulary.text, pair)) for pair in vocabulary.clashes(vocabulary.known)}
+        return {frozenset(map(vocabulary.text, pair)) for pair in vocabulary.clashing_pairs(vocabulary.known)}
 
     assert clashes(theme=["CASA"]) == set()
     assert frozenset({"CASA", "CASELE"}) in clashes(theme=["CASA"], no_dupes=True)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xwsat.design.themed.drafter import Drafter
 from xwsat.design.themed.frame import Allowed
 from xwsat.design.themed.openings import Openings
 from xwsat.design.themed.vocabulary import DraftGrid
@@ -24,11 +23,11 @@ _Finds = Iterator[DraftGrid | None]  # after each draft, a legal grid that reach
 
 
 class Contests:
-    def __init__(self, drafter: Drafter, random: np.random.Generator) -> None:
+    def __init__(self, walk: Walk, openings: Openings, random: np.random.Generator) -> None:
+        self._walk = walk
+        self._openings = openings
         self._random = random
-        self._openings = Openings(drafter.frame, drafter.vocabulary, random)
         self._winner: Walker | None = None
-        self.walk = Walk(drafter, self._openings, random)
 
     def steps(self) -> _Finds:
         """It never ends."""
@@ -36,7 +35,7 @@ class Contests:
         while True:
             walkers = [self._winner] if self._winner else []
             while len(walkers) < size:
-                walker, found = self.walk.start(self._opening())
+                walker, found = self._walk.start(self._opening())
                 walkers.append(walker)
                 yield found
             yield from self._contest(walkers)
@@ -50,11 +49,13 @@ class Contests:
     def _contest(self, walkers: list[Walker]) -> _Finds:
         """Each round drops the worse half and doubles the steps. The winner has the last round alone."""
         steps = _FIRST_STEPS
-        while walkers:
+        while True:
             for walker in walkers:
                 for _ in range(steps):
-                    yield self.walk.step(walker)
-            ranked = sorted(walkers, key=self.walk.standing, reverse=True)
+                    yield self._walk.step(walker)
+            ranked = sorted(walkers, key=self._walk.standing, reverse=True)
             self._winner = ranked[0]
+            if len(ranked) == 1:
+                return
             walkers = ranked[: len(ranked) // 2]
             steps *= 2

@@ -18,6 +18,8 @@ from xwsat.model.constraints import Floats, Ints
 from xwsat.search.kernels.interface import Kernels, Pointer
 from xwsat.search.kernels.memory import BEAM_BANDS, TRIES, Lines
 
+_BLOCK = -1  # the last symbol
+
 # The passes over a line. Each pair is for the theme's trie and the filler's; `Lines` explains them.
 _BEAMS = (1e-10, 1e-7)
 _BEAM_WIDTHS = (700, 300)
@@ -47,6 +49,7 @@ _VAGUE_SHARE = 1 / 6  # of the sweeps, the first, whose beliefs are not worth re
 _READING_PERIOD = 4  # sweeps between two readings, which list the likely entries and look for a whole grid
 _SETTLED = 0.85  # the mean belief in the likeliest symbols at which a draft may be whole
 _LIST_ROOM = 200_000
+_LIST_IS_FULL = _LIST_ROOM  # a sweep that is told so lists nothing
 _SHORTLIST = 100  # entries for each line
 _TINY = 1e-300  # keeps a divisor from 0
 
@@ -73,7 +76,8 @@ class Drafter:
         lengths = vocabulary.lengths[: len(weights)]
         self.letter_weight = max(1, int(weights.sum())) / max(1, int(lengths.sum()))  # in a theme word
         self._worths = weights / self.letter_weight  # in letters
-        self._worths += [_REQUIRED_WORTH * (word in vocabulary.required) for word in vocabulary.weights]
+        is_required = np.array([word in vocabulary.required for word in vocabulary.weights], bool)
+        self._worths[is_required] += _REQUIRED_WORTH
 
     def appraise(self, draft: DraftGrid) -> Appraised:
         vocabulary, frame = self.vocabulary, self.frame
@@ -83,7 +87,7 @@ class Drafter:
         faults = {
             "unknown words": len(words - vocabulary.known),
             "repeats": len(entries) - len(words),
-            "clashes": len(vocabulary.clashes(words)),
+            "clashes": len(vocabulary.clashing_pairs(words)),
             "missing words": len(vocabulary.required - words),
             "blocks too many": max(0, blocks.sum() - frame.most_blocks),
             "blocks that touch": (blocks[1:] & blocks[:-1]).sum() + (blocks[:, 1:] & blocks[:, :-1]).sum(),
@@ -95,44 +99,44 @@ class Drafter:
     def draft(self, allowed: Allowed, sweeps: int) -> Appraised:
         """Each cell's likeliest symbol, after so many sweeps or once they make a grid with no fault."""
         self._restart()
-        lines = self._lines
         undecided = allowed.sum(axis=2) > 1
         open_lines = np.flatnonzero([*undecided.any(axis=1), *undecided.any(axis=0)])
-        all_lines = np.arange(lines.height + lines.width)
+        all_lines = np.arange(sum(self.frame.shape))
         feedback: Floats = np.ones(allowed.shape)
         block_odds = _FIRST_BLOCK_ODDS
         wall_odds = np.ones(undecided.shape)
         for sweep, power in enumerate(np.linspace(*_REINFORCEMENT, sweeps)):
-            np.multiply(feedback, allowed, out=lines.field)
-            lines.field[..., -1] *= block_odds * wall_odds
-            if self.frame.orbit_size > 1:
-                lines.field[..., -1] *= self._image_odds()
+            self._set_field(feedback, allowed, block_odds * wall_odds)
             reading = sweep % _READING_PERIOD == 0 and sweep >= _VAGUE_SHARE * sweeps
             beliefs = self._sweep(all_lines if sweep < _WARM_SWEEPS else open_lines, listing=reading)
             if reading and self._is_whole(beliefs):
                 break
-            block_chances = beliefs[..., -1]
+            block_chances = beliefs[..., _BLOCK]
             block_odds *= self._steering(float(block_chances.sum()))
-            in_walls = self.walls.completed_by(block_chances)
-            wall_odds = np.minimum(1, wall_odds * np.where(in_walls, _WALL_PENALTY, _WALL_RECOVERY))
+            wall_odds = self._against_walls(wall_odds, block_chances)
             feedback = (beliefs.astype(np.float32) + 1e-12) ** np.float32(power)
         return self.appraise(_likeliest(beliefs))
 
     def shortlist(self) -> set[LineEntry]:
         """The entries that were likeliest on the way to the last draft."""
-        lines, words = self._lines, self.vocabulary.words
-        listed = lines.listed[: self._listed_count]
-        shape = lines.height + lines.width, max(lines.height, lines.width), len(words)
-        # An entry is listed once for each reading, so its chances are summed under one key.
-        keys, key_of = np.unique(np.ravel_multi_index(tuple(listed.T), shape), return_inverse=True)
-        chances = np.bincount(key_of, lines.listed_chances[: len(listed)])
-        ranked = np.column_stack(np.unravel_index(keys[np.argsort(-chances)], shape))
         by_line: dict[int, list[LineEntry]] = defaultdict(list)
-        for line, last, number in ranked.tolist():
-            word = words[number]
+        for line, last, number in self._listed_by_chance().tolist():
+            word = self.vocabulary.strings[number]
             if len(word) > 1 and len(by_line[line]) < _SHORTLIST:
                 by_line[line].append(LineEntry(line, last + 1 - len(word), word))
         return {entry for entries in by_line.values() for entry in entries}
+
+    def _listed_by_chance(self) -> Ints:
+        """A row for each entry, the likeliest first: its line, its last place and its word's number."""
+        lines = self._lines
+        listed = lines.listed[: self._listed_count]
+        shape = lines.height + lines.width, max(lines.height, lines.width), len(self.vocabulary.strings)
+        # An entry is listed once for each reading, so its chances are summed under one key.
+        keys = np.ravel_multi_index(tuple(listed.T), shape)
+        distinct_keys, key_of = np.unique(keys, return_inverse=True)
+        chances = np.bincount(key_of, lines.listed_chances[: len(listed)])
+        ranked_keys = distinct_keys[np.argsort(-chances)]
+        return np.column_stack(np.unravel_index(ranked_keys, shape))
 
     def _restart(self) -> None:
         """Random messages, and odds for the theme words that differ a little from the last draft's."""
@@ -150,6 +154,14 @@ class Drafter:
         lines.gains[0] = np.exp(sharpness)
         lines.priors[:count] = np.exp(excess.clip(-_MOST_EXCESS, _MOST_EXCESS))
 
+    def _set_field(self, feedback: Floats, allowed: Allowed, block_odds: Floats) -> None:
+        """Gives each cell the odds of its symbols that come from outside its two lines."""
+        field = self._lines.field
+        np.multiply(feedback, allowed, out=field)
+        field[..., _BLOCK] *= block_odds
+        if self.frame.orbit_size > 1:
+            field[..., _BLOCK] *= self._image_odds()
+
     def _sweep(self, which: Ints, listing: bool) -> Floats:
         """Updates these lines, and gives each cell's beliefs."""
         lines = self._lines
@@ -157,16 +169,24 @@ class Drafter:
         if listing:
             self._listed_count = self._kernels.sweep_lines(self._pointer, len(which), self._listed_count)
         else:
-            self._kernels.sweep_lines(self._pointer, len(which), _LIST_ROOM)  # as if the list were full
-        beliefs: Floats = lines.messages[0] * lines.messages[1] * lines.field
+            self._kernels.sweep_lines(self._pointer, len(which), _LIST_IS_FULL)
+        beliefs = self._odds()
         beliefs /= beliefs.sum(axis=2, keepdims=True) + _TINY
         return beliefs
 
+    def _odds(self) -> Floats:
+        """For each cell, those of its symbols."""
+        from_row, from_column = self._lines.messages
+        odds: Floats = from_row * from_column * self._lines.field
+        return odds
+
     def _image_odds(self) -> Floats:
         """For each cell, the odds of a block that the other cells of its orbit have, multiplied together."""
-        lines, orbits = self._lines, self.frame.orbits
-        beliefs = lines.messages[0] * lines.messages[1] * lines.field
-        log_odds = np.log(beliefs[..., -1] + _TINY) - np.log(beliefs[..., :-1].sum(axis=2) + _TINY)
+        orbits = self.frame.orbits
+        by_symbol = self._odds()
+        of_block = by_symbol[..., _BLOCK]
+        of_letters = by_symbol[..., :_BLOCK].sum(axis=2)
+        log_odds = np.log(of_block + _TINY) - np.log(of_letters + _TINY)
         most = np.log(_MOST_IMAGE_ODDS)
         own = log_odds.ravel().clip(-most, most)
         odds: Floats = np.exp(np.bincount(orbits, own)[orbits] - own).reshape(self.frame.shape)
@@ -175,6 +195,11 @@ class Drafter:
     def _is_whole(self, beliefs: Floats) -> bool:
         settled = beliefs.max(axis=2).mean() > _SETTLED
         return bool(settled) and not self.appraise(_likeliest(beliefs)).faults
+
+    def _against_walls(self, wall_odds: Floats, block_chances: Floats) -> Floats:
+        in_walls = self.walls.completed_by(block_chances)
+        changed: Floats = np.minimum(1, wall_odds * np.where(in_walls, _WALL_PENALTY, _WALL_RECOVERY))
+        return changed
 
     def _steering(self, expected_blocks: float) -> float:
         change = _STEERING * (self.frame.most_blocks - _SPARE_BLOCKS - expected_blocks)

@@ -10,8 +10,10 @@ from xwsat.design.themed.contests import Contests
 from xwsat.design.themed.drafter import Drafter
 from xwsat.design.themed.fills import filled, first_design
 from xwsat.design.themed.frame import DraftFrame
+from xwsat.design.themed.openings import Openings
 from xwsat.design.themed.specification import Themed, ThemeSpecification
 from xwsat.design.themed.vocabulary import DraftGrid, Vocabulary, cells_of
+from xwsat.design.themed.walk import Walk
 from xwsat.puzzle.grid import Position
 from xwsat.search.kernels.interface import Kernels
 from xwsat.settings import Settings
@@ -29,8 +31,8 @@ def can_draft(specification: ThemeSpecification, settings: Settings) -> bool:
     """
     style, rules, grid = specification.style, specification.requirements, specification.grid
     is_romanian = style.name == "romanian" and style.min_length == 2 and style.allows_down
-    counts_entries = style.max_words is not None or rules.max_below or rules.at_most
-    has_other_rules = rules.symmetric_theme or rules.pangram or rules.max_shared or rules.no_cross
+    counts_entries = style.max_words is not None or any([rules.max_below, rules.at_most])
+    has_other_rules = any([rules.symmetric_theme, rules.pangram, rules.max_shared, rules.no_cross])
     has_void_or_rebus = any(cell.void or len(cell.letters) > 1 for _, cell in grid.cells())
     return (
         is_romanian
@@ -46,7 +48,9 @@ def drafted_grids(
 ) -> Iterator[Themed]:
     """Ever heavier grids, until one has every theme word."""
     grid = specification.grid
-    vocabulary = Vocabulary(specification.fill_words, specification.with_typed, max(grid.height, grid.width))
+    vocabulary = Vocabulary(
+        specification.fill_words, specification.fill_requirements, max(grid.height, grid.width)
+    )
     frame = DraftFrame(specification.style, grid.height, grid.width, vocabulary.alphabet)
     frame.pin_start(specification.with_required.start)
     goal = 0
@@ -58,14 +62,14 @@ def drafted_grids(
         _pin_as_in(design, frame, specification)
         goal = design.weight + 1
 
-    contests = Contests(Drafter(kernels, vocabulary, frame, random), random)
-    contests.walk.goal = goal
-    drafts = contests.steps()
-    while contests.walk.goal <= specification.bound:
+    openings = Openings(frame, vocabulary, random)
+    walk = Walk(Drafter(kernels, vocabulary, frame, random), openings, random, goal)
+    drafts = Contests(walk, openings, random).steps()
+    while walk.goal <= specification.bound:
         draft = next(drafts)
         themed = None if draft is None else _as_fill(draft, vocabulary, specification, settings)
         if themed:
-            contests.walk.goal = themed.weight + 1
+            walk.goal = themed.weight + 1
             yield themed._replace(decided_by=DRAFT)
 
 

@@ -63,7 +63,7 @@ class Openings:
         inside = self._frame.with_images(area)
         entries = vocabulary.entries(draft)
         uses = Counter(entry.word for entry in entries)
-        clashing = {word for pair in vocabulary.clashes(uses) for word in pair}
+        clashing = {word for pair in vocabulary.clashing_pairs(uses) for word in pair}
         loose = inside.copy()
         held = np.zeros(draft.shape, bool)
         for entry in entries:

@@ -6,7 +6,7 @@ clashes are lazy. A shortlist that has no such grid says nothing about the whole
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 
 import numpy as np
 from pysat.solvers import Gluecard4
@@ -33,7 +33,7 @@ class ShortlistFormula:
         self._solver = Gluecard4()
         self._variables = count(1)
         self._blocks = [self._new() for _ in range(hint.size)]
-        self._letters: list[dict[int, int]] = [defaultdict(self._new) for _ in self._blocks]
+        self._letters: list[dict[int, int]] = [{} for _ in self._blocks]  # only those that an entry offers
         self._chosen = {entry: self._new() for entry in sorted(offered)}
         # For across and for down, and for each cell and letter, the entries that put it there.
         self._writers: list[dict[tuple[int, int], list[int]]] = [defaultdict(list), defaultdict(list)]
@@ -49,6 +49,14 @@ class ShortlistFormula:
     def _new(self) -> int:
         return next(self._variables)
 
+    def _letter(self, cell: int, letter: int) -> int:
+        if letter not in self._letters[cell]:
+            self._letters[cell][letter] = self._new()
+        return self._letters[cell][letter]
+
+    def _is_down(self, entry: LineEntry) -> bool:
+        return entry.line >= self._height
+
     def _cells(self, entry: LineEntry) -> range:
         return cells_of(entry, self._height, self._width)
 
@@ -56,14 +64,14 @@ class ShortlistFormula:
         """An entry has its letters, and a block or the edge at each end."""
         add = self._solver.add_clause
         for entry, chosen in self._chosen.items():
-            down = entry.line >= self._height
+            down = self._is_down(entry)
             cells = self._cells(entry)
             if entry.start:
                 add([-chosen, self._blocks[cells[0] - cells.step]])
             if entry.start + len(cells) < (self._height if down else self._width):
                 add([-chosen, self._blocks[cells[-1] + cells.step]])
             for cell, letter in zip(cells, entry.word, strict=True):
-                add([-chosen, self._letters[cell][letter]])
+                add([-chosen, self._letter(cell, letter)])
                 self._writers[down][cell, letter].append(chosen)
 
     def _fill_cells(self) -> None:
@@ -81,8 +89,8 @@ class ShortlistFormula:
                 for first, second in pairwise(line):
                     add([-self._blocks[first], -self._blocks[second]])
                     for cell, beside in ((first, second), (second, first)):
-                        for letter, held in self._letters[cell].items():
-                            add([-held, self._blocks[beside], *writers[cell, letter]])
+                        for letter, present in self._letters[cell].items():
+                            add([-present, self._blocks[beside], *writers[cell, letter]])
 
     def _limit_uses(self) -> None:
         """No word comes twice, and each that is required comes once."""
@@ -104,22 +112,23 @@ class ShortlistFormula:
                 add([-block, self._blocks[first_image]])
         allowed_by_cell = frame.allowed.reshape(len(self._blocks), -1).tolist()
         for block, letters, allowed in zip(self._blocks, self._letters, allowed_by_cell, strict=True):
-            for symbol, held in (*letters.items(), (self._vocabulary.block, block)):
+            for symbol, present in (*letters.items(), (self._vocabulary.block, block)):
                 if not allowed[symbol]:
-                    add([-held])
+                    add([-present])
 
     def _cells_off_theme(self) -> list[int]:
         """For each cell and direction, a literal that holds if no theme word runs through it that way.
 
         Counting these bounds the theme's letters more tightly than summing the lengths of entries would.
         """
-        covers: list[list[int]] = [[] for _ in range(2 * len(self._blocks))]
+        cells_and_directions = product(range(len(self._blocks)), (False, True))
+        covers: dict[tuple[int, bool], list[int]] = {each: [] for each in cells_and_directions}
         for entry, chosen in self._chosen.items():
             if entry.word in self._vocabulary.weights:
                 for cell in self._cells(entry):
-                    covers[2 * cell + (entry.line >= self._height)].append(chosen)
+                    covers[cell, self._is_down(entry)].append(chosen)
         off_theme = [self._new() for _ in covers]
-        for is_off, cover in zip(off_theme, covers, strict=True):
+        for is_off, cover in zip(off_theme, covers.values(), strict=True):
             self._solver.add_clause([is_off, *cover])
         return off_theme
 
@@ -129,7 +138,7 @@ class ShortlistFormula:
         vocabulary = self._vocabulary
         if least > len(self._off_theme):
             return
-        solver.add_atmost(self._off_theme, len(self._off_theme) - max(0, least))
+        self._demand_theme_letters(max(0, least))
         while (left := conflicts - solver.accum_stats()["conflicts"]) > 0:
             solver.conf_budget(left)
             if not solver.solve_limited():
@@ -143,12 +152,16 @@ class ShortlistFormula:
             letters = vocabulary.theme_letters(vocabulary.entries(draft))
             if letters == len(self._off_theme):
                 return
-            solver.add_atmost(self._off_theme, len(self._off_theme) - letters - 1)
+            self._demand_theme_letters(letters + 1)
+
+    def _demand_theme_letters(self, least: int) -> None:
+        self._solver.add_atmost(self._off_theme, len(self._off_theme) - least)
 
     def _nogoods(self, draft: DraftGrid) -> list[list[int]]:
         """Clauses against a wall of the draft, and against each two of its entries that clash."""
         chosen = {entry.word: self._chosen[entry] for entry in self._vocabulary.entries(draft)}
-        nogoods = [[-chosen[first], -chosen[second]] for first, second in self._vocabulary.clashes(chosen)]
+        clashing = self._vocabulary.clashing_pairs(chosen)
+        nogoods = [[-chosen[first], -chosen[second]] for first, second in clashing]
         blocks = draft == self._vocabulary.block
         if self._walls.any_in(blocks):
             nogoods.append([-self._blocks[cell] for cell in self._walls.one_of(blocks)])
@@ -157,7 +170,7 @@ class ShortlistFormula:
     def _draft(self, model: list[int]) -> DraftGrid:
         draft = np.full(len(self._blocks), self._vocabulary.block, np.uint8)
         for cell, letters in enumerate(self._letters):
-            for letter, held in letters.items():
-                if model[held - 1] > 0:
+            for letter, present in letters.items():
+                if model[present - 1] > 0:
                     draft[cell] = letter
         return draft.reshape(self._height, self._width)

@@ -79,7 +79,7 @@ class ThemeSpecification:
         return replace(self.with_required, theme=tuple(self.weights))
 
     @cached_property
-    def with_typed(self) -> Requirements:
+    def fill_requirements(self) -> Requirements:
         """The requirements, in which each typed entry is a theme word too, though it may weigh nothing."""
         rules = self.requirements
         weightless = [ThemeWord(entry, 0) for entry in self._typed_entries]
@@ -99,7 +99,7 @@ class ThemeSpecification:
 
     def problem(self, pattern: Pattern) -> Problem:
         """The problem of filling the pattern. It lacks `min_theme`, which the search reaches by degrees."""
-        rules = self.with_typed
+        rules = self.fill_requirements
         shut_out = self._kept_from_fill(pattern)
         theme = tuple(each for each in rules.theme if each.word not in shut_out)
         symmetric = rules.symmetric_theme and bool(theme)
@@ -112,7 +112,7 @@ class ThemeSpecification:
         """A fill puts a theme word in any slot. So if they must run across, it may add none of its own."""
         if self.style.allows_down:
             return frozenset()
-        return self.with_typed.theme_words.difference(pattern.theme, self._typed_entries)
+        return self.fill_requirements.theme_words.difference(pattern.theme, self._typed_entries)
 
     def local_problem(self, pattern: Pattern) -> Problem:
         return self._with_all.local_problem(pattern)

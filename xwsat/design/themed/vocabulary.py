@@ -42,27 +42,27 @@ class Tries(NamedTuple):
 
 
 class Vocabulary:
-    """Its words are numbered: the theme's first, then the filler's by length, and last the single letters."""
+    """Its `strings` are numbered: the theme's, then the filler's by length, and last the single letters."""
 
-    def __init__(self, words: WordList, requirements: Requirements, longest: int) -> None:
+    def __init__(self, word_list: WordList, requirements: Requirements, longest: int) -> None:
         theme = [each for each in requirements.theme if 2 <= len(each.word) <= longest]
         theme = [each for each in theme if each.word not in requirements.banned]
         self._apart = requirements.apart
         self._stems = None
         if requirements.no_dupes:
-            self._stems = stems_for(words, requirements.stems, requirements.dupe_rule)
-        words = words.with_letters("".join(each.word for each in theme))
-        self.alphabet = words.alphabet
+            self._stems = stems_for(word_list, requirements.stems, requirements.dupe_rule)
+        word_list = word_list.with_letters("".join(each.word for each in theme))
+        self.alphabet = word_list.alphabet
         self.block = len(self.alphabet)  # the symbol
         self.weights = {self._symbols(each.word): each.weight for each in theme}
         self.required = {self._symbols(each.word) for each in theme if each.required}
 
-        filler, filler_priors = _filler(words, requirements, longest)
+        filler, filler_priors = _filler(word_list, requirements, longest)
         letters = [bytes([code]) for code in range(self.block)]  # a lone cell takes any
-        self.words = [*self.weights, *filler, *letters]
+        self.strings = [*self.weights, *filler, *letters]
         self.known = frozenset([*self.weights, *filler])  # what an entry may be
         self.priors = np.concatenate([np.ones(len(theme)), filler_priors, np.ones(len(letters))])
-        self.lengths = np.array(list(map(len, self.words)))
+        self.lengths = np.array(list(map(len, self.strings)))
         # The first so many words are *claimed*: lines keep each other off them, so that none comes twice.
         self.claimed = len(theme) + sum(len(word) <= _LONGEST_CLAIMED for word in filler)
         self.tries = _tries([list(self.weights), filler + letters], longest)
@@ -70,7 +70,7 @@ class Vocabulary:
     def _symbols(self, word: str) -> bytes:
         return bytes(map(self.alphabet.index, word))
 
-    def clashes(self, words: Collection[bytes]) -> list[tuple[bytes, bytes]]:
+    def clashing_pairs(self, words: Collection[bytes]) -> list[tuple[bytes, bytes]]:
         """Each two of these that the rules keep out of one grid: forbidden dupes, and words to keep apart."""
         if not (self._stems or self._apart):
             return []
@@ -136,8 +136,9 @@ def _tries(groups: Sequence[Sequence[bytes]], longest: int) -> Tries:
     root = 0
     for group, first_word in zip(groups, first_words, strict=False):
         child_counts, own_labels, own_strings = _trie(group, first_word, longest)
-        # One node more marks the end of the last node's children.
-        children.append(root + 1 + np.concatenate([[0], np.cumsum(child_counts)]))
+        # A node's children run from its own entry here to the next node's, so one node more ends the last.
+        first_child = root + 1
+        children.append(first_child + np.concatenate([[0], np.cumsum(child_counts)]))
         labels.append(np.append(own_labels, 0))
         strings.append(np.append(own_strings, NO_STRING))
         roots.append(root)

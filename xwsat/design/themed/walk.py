@@ -31,11 +31,11 @@ class Walker:
 
 
 class Walk:
-    def __init__(self, drafter: Drafter, openings: Openings, random: np.random.Generator) -> None:
+    def __init__(self, drafter: Drafter, openings: Openings, random: np.random.Generator, goal: int) -> None:
         self._drafter = drafter
         self._openings = openings
         self._random = random
-        self.goal = 0  # the least weight that is of use, which the caller raises
+        self.goal = goal  # the least weight that is of use, which the caller raises
 
     def start(self, allowed: Allowed) -> tuple[Walker, DraftGrid | None]:
         """A walker on a new draft; and a legal grid that reaches the goal, if the solver found one."""
@@ -46,12 +46,15 @@ class Walk:
         return walker, self._if_of_use(solved)
 
     def step(self, walker: Walker) -> DraftGrid | None:
-        """Drafts a window again, and moves by Metropolis's rule. Returns such a grid too."""
+        """Drafts a window again, and moves by Metropolis's rule.
+
+        Returns a legal grid that reaches the goal, if the solver found one.
+        """
         before = walker.at
         walker.faulty_steps = walker.faulty_steps + 1 if before.faults else 0
         drafted = self._drafter.draft(self._openings.window(before.grid), _WINDOW_SWEEPS)
-        is_no_news = (drafted.weight, drafted.faults) == (before.weight, before.faults)
-        solved = None if is_no_news else self._solved(drafted, before.grid)
+        seems_unchanged = (drafted.weight, drafted.faults) == (before.weight, before.faults)
+        solved = None if seems_unchanged else self._solved(drafted, before.grid)
         proposed = self._better(walker, drafted, solved)
         loss = self._merit(walker, before) - self._merit(walker, proposed)
         if loss <= self._random.exponential(_TEMPERATURE):
@@ -66,9 +69,9 @@ class Walk:
         price = _FAULT_PRICE + _FAULT_INTEREST * walker.faulty_steps
         return appraised.weight / self._drafter.letter_weight - price * appraised.faults
 
-    def _better(self, walker: Walker, drafted: Appraised, legal: Appraised | None) -> Appraised:
-        if legal and self._merit(walker, legal) >= self._merit(walker, drafted):
-            return legal
+    def _better(self, walker: Walker, drafted: Appraised, solved: Appraised | None) -> Appraised:
+        if solved and self._merit(walker, solved) >= self._merit(walker, drafted):
+            return solved
         return drafted
 
     def _if_of_use(self, solved: Appraised | None) -> DraftGrid | None:
@@ -89,6 +92,6 @@ class Walk:
         )
         formula = ShortlistFormula(vocabulary, drafter.frame, drafter.walls, offered, hint=drafted.grid)
         # A draft with faults will lose letters, but a grid under the goal is of no use.
-        least_letters = vocabulary.theme_letters(entries) - int(min(spare_letters, most_cost))
-        solved = map(drafter.appraise, formula.grids(least_letters, _CONFLICTS))
-        return max(solved, key=lambda each: each.weight, default=None)
+        may_lose = int(min(spare_letters, most_cost))
+        grids = formula.grids(vocabulary.theme_letters(entries) - may_lose, _CONFLICTS)
+        return max(map(drafter.appraise, grids), key=lambda each: each.weight, default=None)
