@@ -1,8 +1,10 @@
 """The editor's server, over HTTP."""
 
 import json
+import os
 import signal
 from pathlib import Path
+from threading import Thread
 from urllib.parse import unquote
 
 import pytest
@@ -311,3 +313,10 @@ def test_the_language_and_the_users_own_list_are_used(serve, tmp_path):
     first.kill()
     folded = serve("1x4", "words.txt", "--language", "de").client.get("/api/fold?text=öle").json()
     assert folded == {"word": "OELE", "spelling": "Öle", "score": 70}
+
+
+def test_the_theme_may_come_through_a_pipe(serve, tmp_path):
+    os.mkfifo(tmp_path / "theme")
+    Thread(target=(tmp_path / "theme").write_text, args=["cat\n"], daemon=True).start()
+    work = serve("3x3", "words.txt", "--theme", "theme").client.get("/api/work").json()
+    assert [each["word"] for each in work["document"]["rules"]["theme"]] == ["CAT"]
