@@ -22,6 +22,7 @@ def test_credits_replace_the_files_own(run, command):
     assert run(*command, "--title", "New", "--copyright", "© Me", "-o", "q.puz", files=FILES).exit_code == 0
     assert read_puzzle("q.puz") == replace(MINI, title="New", copyright="© Me")
     assert "--title goes into a file" in run(*command, "--title", "New").stderr
+    assert "--blank is for a file" in run(*command, "--blank").stderr
 
 
 @pytest.mark.parametrize("extension", [".html", ".pdf", ".svg"])

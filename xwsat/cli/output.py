@@ -79,6 +79,8 @@ class Output:
     def __post_init__(self) -> None:
         if self.path is not None:
             check_writable(self.path)
+        elif self.blank:
+            warn("--blank is for a file, and none is named with -o", WarningKind.SKIPPED)
         elif self._credits and not self.as_json:
             first = next(iter(self._credits))
             warn(f"--{first} goes into a file, and none is named with -o", WarningKind.SKIPPED)
