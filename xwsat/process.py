@@ -122,9 +122,10 @@ def _cause_of_death(exit_code: int | None) -> str:
         return "the solver process ended without a result"
     if exit_code >= 0:
         return f"the solver process exited with code {exit_code}"
-    killer = signal.Signals(-exit_code)
+    killer = -exit_code
+    names = {each.value: each.name for each in signal.Signals}  # most real-time signals have none
     hint = "; it may have run out of memory" if killer in (signal.SIGKILL, signal.SIGABRT) else ""
-    return f"the solver process was ended by {killer.name}{hint}"
+    return f"the solver process was ended by {names.get(killer, f'signal {killer}')}{hint}"
 
 
 class Pool:
