@@ -13,11 +13,13 @@ import json
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import islice
+from subprocess import PIPE, Popen
 
 import httpx
 
@@ -76,14 +78,27 @@ async def keystroke(
     return listed, time.perf_counter() - start, fillable
 
 
-async def measure(address: str, grids: dict[str, Grid], arguments: argparse.Namespace) -> None:
-    timings, chance = [], random.Random(0)
-    origin = address.partition("?")[0]
-    async with httpx.AsyncClient(base_url=origin, timeout=None, trust_env=False) as client:
+@asynccontextmanager
+async def editor(*options: str) -> AsyncIterator[httpx.AsyncClient]:
+    """A client of a new server, once its solver has started. The user's own autosaves are not touched."""
+    command = [sys.executable, "-m", "xwsat", "serve", "15x15", *options, "--no-open", "--port", "0"]
+    async with AsyncExitStack() as stack:
+        environment = os.environ | {"XDG_DATA_HOME": stack.enter_context(tempfile.TemporaryDirectory())}
+        server = stack.enter_context(Popen(command, stdout=PIPE, text=True, env=environment))
+        stack.callback(server.terminate)
+        address = server.stdout.readline().strip()
+        client = httpx.AsyncClient(base_url=address.partition("?")[0], timeout=None, trust_env=False)
+        await stack.enter_async_context(client)
         await client.get(address)  # which leaves the secret in a cookie
-        work = (await client.get("/api/work")).json()
         tiny = Document.of(Puzzle(Grid.open(2, 2))).plain()
-        await client.post("/api/jobs/survey", json={"document": tiny})  # waits for the solver to start
+        await client.post("/api/jobs/survey", json={"document": tiny})
+        yield client
+
+
+async def measure(grids: dict[str, Grid], arguments: argparse.Namespace) -> None:
+    timings, chance = [], random.Random(0)
+    async with editor(arguments.words, "--min-score", arguments.min_score) as client:
+        work = (await client.get("/api/work")).json()
 
         async def timed(grid: Grid, slot: str) -> list[str]:
             document = Document.of(Puzzle(grid)).plain() | {"rules": work["document"]["rules"]}
@@ -131,20 +146,7 @@ def main() -> None:
     grids = {path: read_puzzle(path).grid for path in arguments.grids} or dict(
         islice(library_grids("american").items(), 5)
     )
-    command = [sys.executable, "-m", "xwsat", "serve", "15x15", arguments.words, "--no-open", "--port", "0"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(
-            [*command, "--min-score", arguments.min_score],
-            stdout=subprocess.PIPE,
-            text=True,
-            env=os.environ | {"XDG_DATA_HOME": folder},
-        ) as server,
-    ):
-        try:
-            asyncio.run(measure(server.stdout.readline().strip(), grids, arguments))
-        finally:
-            server.terminate()
+    asyncio.run(measure(grids, arguments))
 
 
 if __name__ == "__main__":
