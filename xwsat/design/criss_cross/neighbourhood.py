@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xwsat.design.criss_cross.layout import Box, Layout, PlacedWord
 from xwsat.design.criss_cross.specification import CrissCrossSpecification, MaxSize, cost
 
-LIFTED = (3, 11)  # the least and the most words
+LIFTED = (3, 8)  # the least and the most words
 NEAR_SHARE = 0.6  # of the lifted words lie together; the others are loose ends from anywhere
 ADDED = 3  # of the words that are not yet placed
 SHRINK_CHANCE = 0.4

@@ -20,17 +20,14 @@ FIRST_DENSITY = 0.6  # the letters for each cell of the box that a layout grows 
 OFFERED = 12  # words that wait to be placed, of which a step of growth picks those that cross most
 PICKED = 3
 CONFLICTS = 400  # for one step
-TEMPERATURE = 0.7  # the mean number of crossings that a step may lose
+TEMPERATURE = 0.6  # the mean number of crossings that a step may lose
 BOX_WEIGHT = 0.5  # of a box's cost, in a step: at the full cost, a layout would never get room to change
 FEW_MISSING = 2  # words. If more are missing there is no room for all, and short words make the most of it
-
-# The steps, for each placed word, that may bring no gain before the annealing has stalled.
-PATIENCE = 1.5
-FITTING_PATIENCE = 6  # while a word is missing
+PATIENCE = 4  # the steps, for each placed word, that may bring no gain before the annealing has stalled
 
 # Prices, in the rough seconds of all effort.
 _STEP_EFFORT = 3e-4
-_HELD_WORD_EFFORT = 1e-5
+_HELD_WORD_EFFORT = 1.5e-5
 _CANDIDATE_EFFORT = 2e-5
 _CONFLICT_EFFORT = 1e-5
 
@@ -78,7 +75,7 @@ class _Walk:
         yield layout
         best = layout
         stalled = 0
-        while stalled < _patience(best, specification):
+        while stalled < PATIENCE * len(best.words):
             layout = self._step(layout, neighbourhood.choose(specification, layout, self._random))
             yield layout
             stalled += 1
@@ -158,11 +155,6 @@ class _Walk:
         if not move.added:  # the step is to change something
             formula.exclude(move.lifted)
         return formula
-
-
-def _patience(layout: Layout, specification: CrissCrossSpecification) -> float:
-    is_whole = len(layout.words) == len(specification.words)
-    return (PATIENCE if is_whole else FITTING_PATIENCE) * len(layout.words)
 
 
 def _with_more_words(formula: StepFormula, layout: Layout) -> Layout | None:

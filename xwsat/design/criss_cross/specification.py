@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xwsat.design.criss_cross.layout import Box, Layout
 
-CELLS_PER_CROSSING = 3  # the area that one more crossing is worth
+CELLS_PER_CROSSING = 5  # the area that one more crossing is worth
 MOST_ELONGATION = 1.5  # of a box with a good shape
 FIRST_RINGS = 3  # a grid with fewer rings of words looks like a chain, so these count for more
 FIRST_RING_BONUS = 4
