@@ -206,6 +206,12 @@ def test_blocks_come_in_symmetric_pairs_and_keep_rules_on_their_slots():
     assert repair.problem.requirements.patterns == (("3A", "H*"),)
 
 
+def test_blocks_can_shorten_an_entry_twice_from_its_end():
+    problem = problem_of("...../.####/.####/#####/####./####./.....", "CAT COW BED RED")
+    repair = explain(problem, ONE_CORE).repairs[0]
+    assert repair.cells == ((0, 3), (0, 4), (6, 0), (6, 1))
+
+
 def test_blocks_do_not_turn_stray_letters_into_an_entry():
     found = explain(problem_of("QXZ....", "CAT"), ONE_CORE)
     assert found.conflict

@@ -183,15 +183,23 @@ class _Mender:
 
     def _offer(self, made: Sequence[Change], fill: Fill) -> Iterator[Repair]:
         fill = fit_to_show(compile_problem(self._changed(made)), fill, self._settings)
-        made = sorted((each.fitted(fill) if each.fitted else each for each in made), key=lambda c: c.cells)
-        verbs = dict.fromkeys(change.verb for change in made)
-        text = "; ".join(f"{verb} {listed([c.what for c in made if c.verb == verb])}" for verb in verbs)
+        # The changes keep their order: a later block, put in first, may strand the cell of an earlier one.
+        made = [change.fitted(fill) if change.fitted else change for change in made]
+        text = _in_words(made)
         if text not in self.found:
             self.found.add(text)
             problem, kinds = self._changed(made), {change.kind for change in made}
             cells = tuple(sorted({at for change in made for at in change.cells}))
             kind = kinds.pop() if len(kinds) == 1 else "several"
             yield Repair(kind, text, cells, problem, verified(problem, fill.grid))
+
+
+def _in_words(made: Sequence[Change]) -> str:
+    """The changes in reading order, with each verb once."""
+    by_verb: dict[str, list[str]] = {}
+    for change in sorted(made, key=lambda change: change.cells):
+        by_verb.setdefault(change.verb, []).append(change.what)
+    return "; ".join(f"{verb} {listed(objects)}" for verb, objects in by_verb.items())
 
 
 def _way_out(problem: Problem, conflict: Conflict) -> list[Ladder]:
