@@ -11,7 +11,7 @@ from tests.inline import inline_jobs
 from tests.rule_strategies import rich_problems
 from tests.strategies import problem_of, problems
 from xwsat import Grid, Problem, Requirements, Settings, verify
-from xwsat.compiler import compile_problem
+from xwsat.compiler import compile_problem, stretch
 from xwsat.diagnosis import conflicts
 from xwsat.diagnosis.conflicts import Finding
 from xwsat.oracle.backtracker import fills
@@ -19,6 +19,7 @@ from xwsat.puzzle.grid import BLOCK, EMPTY, Cell
 from xwsat.puzzle.requirements import ThemeWord
 from xwsat.tasks.explain import explain, explanations
 from xwsat.tasks.explain.reasons import cheap_reason
+from xwsat.tasks.explain.repairs import repairs
 from xwsat.watch import Watch
 
 ONE_CORE = Settings(jobs=1)
@@ -195,6 +196,15 @@ def test_a_repair_mends_every_conflict_and_clears_no_more_than_it_must():
 def test_a_given_entry_once_opened_must_be_a_word():
     found = explain(problem_of("XYZ/##./##.", "CAT TOP"), ONE_CORE)
     assert [repair.text for repair in found.repairs] == ["clear 1-Across, XYZ"]
+
+
+def test_a_change_that_makes_the_problem_too_large_is_passed_over(monkeypatch):
+    problem = problem_of("QZ/..", "AT CAT COW")
+    problem = replace(problem, grid=replace(problem.grid, overhang=1))
+    conflict = explain(problem, ONE_CORE).conflict
+    assert conflict.letters
+    monkeypatch.setattr(stretch, "MAX_TABLE_CELLS", 0)
+    assert not list(repairs(problem, conflict, ONE_CORE))
 
 
 def test_blocks_come_in_symmetric_pairs_and_keep_rules_on_their_slots():

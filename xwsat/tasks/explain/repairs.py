@@ -113,7 +113,10 @@ class _Mender:
             if not more:
                 return
             pile += more
-            compilation, suspects, fill = self._diagnose(pile)
+            compilation = self._compiled([ladder[-1] for ladder in pile])
+            if compilation is None:
+                return
+            suspects, fill = self._diagnose(compilation)
             problem = compilation.problem
             if fill:
                 yield from self._trimmed(pile, fill)
@@ -137,20 +140,23 @@ class _Mender:
             if not (pairs := block_pairs(problem, entries, tidy=True, most=1)):
                 return
             pile += pairs
-            compilation, suspects, fill = self._diagnose(pile)
+            made = [ladder[-1] for ladder in pile]
+            compilation = self._compiled(made)
+            if compilation is None:
+                return
+            suspects, fill = self._diagnose(compilation)
             if fill:
-                yield from self._offer([ladder[-1] for ladder in pile], fill)
+                yield from self._offer(made, fill)
                 return
             problem = compilation.problem
             entries = [slot.id for slot in (suspects.slots(problem.grid) if suspects else problem.grid.slots)]
 
-    def _diagnose(self, pile: list[Ladder]) -> tuple[Compilation, Suspects | None, Fill | None]:
-        problem = self._changed([ladder[-1] for ladder in pile])
-        compilation = compile_problem(problem)
+    def _diagnose(self, compilation: Compilation) -> tuple[Suspects | None, Fill | None]:
+        problem = compilation.problem
         finding = locate(compilation.model, self._settings, [self._effort], FEW_SPOTS)
         self.undecided += finding.refuted is None
         fill = None if finding.solution is None else verified(problem, compilation.decode(finding.solution))
-        return compilation, finding.suspects, fill
+        return finding.suspects, fill
 
     def _trimmed(self, pile: list[Ladder], fill: Fill) -> Iterator[Repair]:
         limit, tried = self.undecided + MOST_UNDECIDED, 0
@@ -171,15 +177,20 @@ class _Mender:
     def _changed(self, made: Sequence[Change]) -> Problem:
         return reduce(lambda problem, change: change.apply(problem), made, self._problem)
 
-    def _fill(self, made: Sequence[Change]) -> Fill | None:
+    def _compiled(self, made: Sequence[Change]) -> Compilation | None:
+        """None if the changed problem is refused: an opened entry may overhang in too many ways, say."""
         try:
-            problem = self._changed(made)
-            compilation = compile_problem(problem)
-        except InputError:  # an opened entry may overhang in too many ways, say
+            return compile_problem(self._changed(made))
+        except InputError:
+            return None
+
+    def _fill(self, made: Sequence[Change]) -> Fill | None:
+        compilation = self._compiled(made)
+        if compilation is None:
             return None
         refuted, solution, *_ = search(compilation.model, self._settings, self._effort)
         self.undecided += refuted is None
-        return None if solution is None else verified(problem, compilation.decode(solution))
+        return None if solution is None else verified(compilation.problem, compilation.decode(solution))
 
     def _offer(self, made: Sequence[Change], fill: Fill) -> Iterator[Repair]:
         fill = fit_to_show(compile_problem(self._changed(made)), fill, self._settings)
