@@ -86,3 +86,8 @@ def test_no_task_shows_a_grid_without_entries():
     assert fit_theme(grid, WordList.of(["TIGER"]), theme, ONE).status == "unfillable"
     assert fill(Problem(grid, WordList.of(["TIGER"])), ONE).status == "unfillable"
     assert count(Problem(grid, WordList.of(["TIGER"])), ONE).count == 1
+
+
+def test_any_number_of_fills_can_be_asked_for():
+    problem = Problem(grid_of("...?..."), only(3, 7), ANY)
+    assert fill(problem, ONE, n=10**30).count == 2

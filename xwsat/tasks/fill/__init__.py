@@ -34,7 +34,8 @@ def fill(
 
         return different_fills(problem, settings, watch, n, apart)
     found: list[Fill] = []
-    with Fills(problem, settings, watch, values.whole(n, "n", 1)) as stream:
+    wanted = min(values.whole(n, "n", 1), sys.maxsize)  # `islice` takes no more
+    with Fills(problem, settings, watch, wanted) as stream:
         for each in stream:
             found.append(each)
             if watch.hears_fills:
