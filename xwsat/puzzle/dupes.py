@@ -40,8 +40,10 @@ def dupes(
 
 def clashes(entries: Sequence[str], chosen: Collection[int], stems: Stems) -> Iterator[tuple[int, int, str]]:
     """Each two places in `entries` whose different words share a stem, unless both are `chosen`."""
+    if len(entries) <= max(len(chosen), 1):
+        return  # no pair can clash, so the dictionary need not load
     holders: dict[str, list[int]] = {}
-    for index, word in enumerate(entries if len(entries) > max(len(chosen), 1) else ()):
+    for index, word in enumerate(entries):
         for stem in sorted(stems.of(word)):
             holders.setdefault(stem, []).append(index)
     seen = set()

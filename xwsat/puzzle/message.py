@@ -46,7 +46,8 @@ def paths(grid: Grid, along: str) -> list[list[Position]]:
 
 def placings(grid: Grid, message: str, along: str) -> list[Placing]:
     """Each way to lay the message out, whatever is typed in; first those that read forwards."""
-    ring, forwards = along == "perimeter" and min(grid.height, grid.width) > 1, paths(grid, along)
+    ring = along == "perimeter" and min(grid.height, grid.width) > 1
+    forwards = paths(grid, along)
     found = (
         placing
         for path in forwards + [path[::-1] for path in forwards]
@@ -56,12 +57,14 @@ def placings(grid: Grid, message: str, along: str) -> list[Placing]:
 
 
 def _on_path(grid: Grid, message: str, path: list[Position], ring: bool) -> Iterator[Placing]:
-    widths, cells = {at: len(grid[at].letters) or 1 for at in path}, path + path * ring
+    widths = {at: len(grid[at].letters) or 1 for at in path}
+    cells = path + path if ring else path
     for start in range(len(path)):
         placing, done = {}, 0
         for at in cells[start : start + min(len(path), len(message))]:
             if done < len(message):
-                placing[at] = message[done : (done := done + widths[at])]
+                placing[at] = message[done : done + widths[at]]
+                done += widths[at]
         if done == len(message):
             yield placing
 

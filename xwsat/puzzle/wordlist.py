@@ -225,15 +225,11 @@ class WordList:
 
     def with_words(self, scored: Mapping[str, float]) -> "WordList":
         """The list with these words added, or scored anew. One in bare capitals is taken as folded."""
-        folding = self.spellings.folding
-        return self._with(
-            {
-                word if as_held(word) else word_of(word, folding): DEFAULT_SCORE
-                if score is None
-                else checked_score(score, word)
-                for word, score in _pairs(scored)
-            }
-        )
+        folded: dict[str, float] = {}
+        for written, score in _pairs(scored):
+            word = written if as_held(written) else word_of(written, self.spellings.folding)
+            folded[word] = DEFAULT_SCORE if score is None else checked_score(score, written)
+        return self._with(folded)
 
     def _with(self, scored: Mapping[str, float]) -> "WordList":
         wider = self.with_letters("".join(scored))
