@@ -88,7 +88,7 @@ def _score(compilation: Compilation) -> Gauge:
         return own
 
     def weak(words: Words) -> NDArray[np.bool_]:
-        return _chosen(words, theme_rows) & (words.scores < WEAK_BELOW)
+        return _unthemed(words, theme_rows) & (words.scores < WEAK_BELOW)
 
     of_given = [millionths(given.word) for given in compilation.given]
     every = np.unique(np.concatenate([of_given, *map(scores, compilation.lists)]))
@@ -112,15 +112,15 @@ def _lowest(compilation: Compilation) -> Gauge:
     model, problem = compilation.model, compilation.problem
     theme_rows = compilation.rows_of(problem.requirements.theme_words)
     best = max((words.scores.max(initial=0) for words in problem.words.by_length.values()), default=0)
-    of_lists = [words.scores[_chosen(words, theme_rows)] for words in compilation.lists]
+    of_lists = [words.scores[_unthemed(words, theme_rows)] for words in compilation.lists]
     every = np.unique(np.concatenate([[best], *of_lists]))
     levels = every[(every > 0) | (every == best)].tolist()
     level = model.variable(len(levels), "lowest score")
 
     @cache
     def by_score(words: Words) -> tuple[Ints, Floats]:
-        chosen = np.flatnonzero(_chosen(words, theme_rows))
-        order = chosen[words.scores[chosen].argsort(kind="stable")]
+        rows = np.flatnonzero(_unthemed(words, theme_rows))
+        order = rows[words.scores[rows].argsort(kind="stable")]
         return order, words.scores[order]
 
     for index, score in enumerate(levels[:-1]):
@@ -224,11 +224,11 @@ def _near(compilation: Compilation, near: Grid) -> Gauge:
     return _NearGauge(lambda total: forced - total)
 
 
-def _chosen(words: Words, theme_rows: Callable[[Words], Ints]) -> NDArray[np.bool_]:
+def _unthemed(words: Words, theme_rows: Callable[[Words], Ints]) -> NDArray[np.bool_]:
     """Which rows are not theme words."""
-    chosen = np.ones(len(words.rows), bool)
-    chosen[theme_rows(words)] = False
-    return chosen
+    unthemed = np.ones(len(words.rows), bool)
+    unthemed[theme_rows(words)] = False
+    return unthemed
 
 
 def _given_terms(compilation: Compilation, weigh: Callable[[str], int]) -> tuple[int, list[Term]]:

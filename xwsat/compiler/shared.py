@@ -28,7 +28,8 @@ def state(compilation: Compilation) -> None:
     for words, unless in compilation.given_groups():
         taken = np.concatenate([typed_runs[word][0] for word in words])
         compilation.forbid(slots, compilation.select(partial(sharing, taken)), origin, unless)
-    keys = {words: slot.spread(runs.__getitem__, -1) for words, slot in {s.words: s for s in slots}.items()}
+    one_slot_a_table = {slot.words: slot for slot in slots}
+    keys = {words: slot.spread(runs.__getitem__, -1) for words, slot in one_slot_a_table.items()}
     members = [slot for slot in slots if keys[slot.words].shape[1]]
     if len(members) > 1:
         rows = tuple(slot.table.row for slot in members)

@@ -98,7 +98,9 @@ class Formula:
             own = [
                 variable for variable in table.scope if uses[variable] == 1 and len(self.domains[variable])
             ]
-            private |= dict.fromkeys(own[len(own) == len(table.scope) :], table.row)  # one column stays
+            if len(own) == len(table.scope):
+                own = own[1:]  # one column stays
+            private |= dict.fromkeys(own, table.row)
         return private
 
     def declare_letters(self, variables: Iterable[int]) -> None:

@@ -16,29 +16,11 @@ class Abilities(NamedTuple):
 
 # PySAT passes over an option that CaDiCaL lacks in silence, so only these are let through.
 _CADICAL_OPTIONS = (
-    *(
-        "chrono",
-        "compact",
-        "decompose",
-        "deduplicate",
-        "elim",
-        "forcephase",
-        "inprocessing",
-        "lucky",
-        "phase",
-    ),
-    *(
-        "probe",
-        "reduceint",
-        "reducetarget",
-        "rephase",
-        "rephaseint",
-        "restart",
-        "restartint",
-        "restartmargin",
-    ),
-    *("reverse", "score", "seed", "shuffle", "stabilize", "stabilizeonly", "subsume", "target", "ternary"),
-    *("transred", "vivify", "walk"),
+    *("chrono", "compact", "decompose", "deduplicate", "elim", "forcephase"),
+    *("inprocessing", "lucky", "phase", "probe", "reduceint", "reducetarget"),
+    *("rephase", "rephaseint", "restart", "restartint", "restartmargin", "reverse"),
+    *("score", "seed", "shuffle", "stabilize", "stabilizeonly", "subsume"),
+    *("target", "ternary", "transred", "vivify", "walk"),
 )
 _PLAIN = (
     *("cadical103", "ergo", "gluecard3", "gluecard4", "glucose3", "glucose4", "maplechrono", "maplecm"),

@@ -13,10 +13,8 @@ from xwsat.encode.trie import common_prefixes
 
 
 def encode(formula: Formula, relation: Relation) -> None:
-    literals, shared = (
-        formula.letters.spell(relation.scope, relation.places),
-        common_prefixes(relation.places),
-    )
+    literals = formula.letters.spell(relation.scope, relation.places)
+    shared = common_prefixes(relation.places)
     premises = np.zeros_like(literals)
     for column, variable in enumerate(relation.scope):
         node = (shared < column).cumsum() - 1  # for each row, the trie node of its first `column` values
