@@ -62,7 +62,8 @@ def squares(
 
     The sizes take turns, which grow longer each round, so that a hard one does not hold up the rest.
     """
-    (settings, watch), words = arguments(settings, watch), values.instance(words, "words", WordList)
+    settings, watch = arguments(settings, watch)
+    words = values.instance(words, "words", WordList)
     requirements = values.instance(requirements or Requirements(), "requirements", Requirements)
     if sizes is not None:
         sizes = [

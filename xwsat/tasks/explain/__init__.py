@@ -93,7 +93,8 @@ def _work(problem: Problem, settings: Settings, seconds: float) -> Iterator[Expl
             yield Explanation(better, complete=True, decided_by=decided_by)
         return
     assert suspects
-    yield (best := Explanation(conflict=conflict_of(compilation, suspects), decided_by=decided_by))
+    best = Explanation(conflict=conflict_of(compilation, suspects), decided_by=decided_by)
+    yield best
 
     def narrowed(effort: float, watch: Watch) -> Iterator[Explanation | Progress]:
         size = suspects.size
@@ -106,13 +107,18 @@ def _work(problem: Problem, settings: Settings, seconds: float) -> Iterator[Expl
                 break
 
     # Repairs matter more than the last entry off a conflict, so they come before its hard questions.
-    yield from narrowed(effort := FIRST_EFFORT / 2, watch.within(watch.remaining / 2))
-    yield (best := replace(best, conflict=(conflict := conflict_of(compilation, suspects))))
+    effort = FIRST_EFFORT / 2
+    yield from narrowed(effort, watch.within(watch.remaining / 2))
+    conflict = conflict_of(compilation, suspects)
+    best = replace(best, conflict=conflict)
+    yield best
     yield Progress("looking for repairs")
     for repair in repairs(problem, conflict, settings):
-        yield (best := replace(best, repairs=(*best.repairs, repair)))
+        best = replace(best, repairs=(*best.repairs, repair))
+        yield best
         yield Progress("looking for more repairs")
     while not conflict.minimal:
-        yield from narrowed(effort := effort * GROWTH, watch)
+        effort *= GROWTH
+        yield from narrowed(effort, watch)
         conflict = conflict_of(compilation, suspects)
     yield replace(best, conflict=conflict, complete=True)

@@ -22,7 +22,9 @@ def block_pairs(problem: Problem, entries: Collection[str], *, tidy: bool, most:
     grid, shift = problem.grid, problem.grid.overhang
     cuts: dict[Position, tuple[int, int]] = {}
     for slot in grid.slots:
-        for index, at in enumerate(slot.cells if slot.id in entries else ()):
+        if slot.id not in entries:
+            continue
+        for index, at in enumerate(slot.cells):
             count, evenness = cuts.get(at, (0, 0))
             cuts[at] = count + 1, evenness + index * (len(slot.cells) - 1 - index)
     pairs: dict[tuple[Position, ...], Change] = {}
@@ -51,7 +53,7 @@ def _with_blocks(cells: tuple[Position, ...], problem: Problem) -> Problem:
     was = {slot.cells for slot in old.slots}
     made = [word for slot in grid.slots if slot.cells not in was and (word := grid.typed(slot))]
     stranded = {at for slot in old.slots for at in slot.cells} - {at for s in grid.slots for at in s.cells}
-    if not grid.slots or stranded != set(cells) & stranded:
+    if not grid.slots or not stranded.issubset(cells):
         raise InputError("the blocks leave a letter in no entry")
     if any(not problem.words.score(word) or word in rules.banned for word in made):
         raise InputError("the blocks make an entry of letters that are no word")
