@@ -89,3 +89,9 @@ def test_pictures_label_a_linked_clue():
     for pages in ([single_page(LINKED)], manuscript_pages(LINKED, [])):
         texts = {getattr(shape, "text", "") for page in pages for shape in page.shapes}
         assert {"1, 3, 2 Down", "See 1-Across"} <= texts
+
+
+@pytest.mark.parametrize("clue", ["Down Under pet (3,3)", "Down, but not out", "AC 12 officer"])
+def test_an_exolve_clue_may_start_with_the_name_of_a_direction(clue):
+    puzzle = Puzzle(RING, clues={"1A": clue}, links=[("1A", "3A")])
+    assert back(puzzle, ".exolve") == puzzle

@@ -16,7 +16,9 @@ NO_WORDS = "(?)*"  # a hidden enumeration: Exolve skips a clue that has nothing 
 HINT = re.compile("(?i)(hint|concise):")
 
 _LABEL = r"(?:[aAdD]?[1-9][0-9]*|\[[^\]]{1,40}\])(?i:(?:across|ac|a|down|dn|d)\b)?"
-_LINKED = rf"\s*(?:,\s*|{LINK}(?=[1-9])){_LABEL}(?i: (?:across|down|ac|dn)\b(?=,| (?-i:[A-Z0-9])))?"
+# As in `1, 5 down Clue`. After `5a`, which has its direction already, the word belongs to the clue.
+_SPACED_DIRECTION = r"(?i:(?<![a-z]) (?:across|down|ac|dn)\b(?=,| (?-i:[A-Z0-9])))"
+_LINKED = rf"\s*(?:,\s*|{LINK}(?=[1-9])){_LABEL}{_SPACED_DIRECTION}?"
 CLUE = re.compile(rf"((?>#\w+\s*)*+)({_LABEL}(?>{_LINKED})*+)(?:\s*\.(?!\.))?(.*)")
 _AFTER = r"(\*?)((?:\s*</\w+>)*)"  # a star hides the enumeration, and tags may close round it
 _WORDS = r"\([^()]{0,40}\s(?:wo?r?d?s?|le?t?t?e?r?s?)[^()a-z]{0,9}\)|\(\s*\?\s*\)"
