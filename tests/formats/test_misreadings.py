@@ -268,3 +268,10 @@ def test_an_xd_design_with_no_style_tag():
     assert read_xd("## Grid\nAT\n## Design\n.O").grid[0, 1].circled
     with pytest.warns(InputWarning, match="cell styles"):
         assert read_xd("## Grid\nAT\n## Design\nO { background-image: url('a;}') }\n.O").grid.width == 2
+
+
+@pytest.mark.parametrize("clue", ["Near", "Near (2)"])
+@pytest.mark.parametrize("enumeration", ["2", "(2)"])
+def test_an_ipuz_enumeration_joins_its_clue_once(clue, enumeration):
+    across = [{"number": 1, "clue": clue, "enumeration": enumeration}]
+    assert read_ipuz(clues={"Across": across}).clues == {"1A": "Near (2)"}

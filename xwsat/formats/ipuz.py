@@ -218,8 +218,9 @@ class _IpuzReader:
             way = {"across": "a", "down": "d"}.get(str(part.get("direction")).split(":")[0].lower(), "")
             label += f",{part.get('number')}{way}"
         text = from_html(_joined(spec.get("clue"), " "), self.reading, name)
-        if text and (lengths := _joined(spec.get("enumeration"), ",")) and not text.endswith(f"({lengths})"):
-            text += f" ({lengths.strip('()')})"
+        lengths = _joined(spec.get("enumeration"), ",").strip("()")
+        if text and lengths and not text.endswith(f"({lengths})"):
+            text += f" ({lengths})"
         if spec.get("hints") or spec.get("explanation"):
             self.reading.drop(HINTS, name)
         if spec.get("image"):
