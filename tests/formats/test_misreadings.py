@@ -275,3 +275,7 @@ def test_an_xd_design_with_no_style_tag():
 def test_an_ipuz_enumeration_joins_its_clue_once(clue, enumeration):
     across = [{"number": 1, "clue": clue, "enumeration": enumeration}]
     assert read_ipuz(clues={"Across": across}).clues == {"1A": "Near (2)"}
+
+
+def test_a_word_that_starts_as_an_entity_does_is_text():
+    assert read_ipuz(title="Pens&notes; &not; &#233;").title == "Pens&notes; ¬ é"

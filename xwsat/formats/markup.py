@@ -5,6 +5,7 @@ Raised and lowered text stays so, since 10³ is not 103. Whatever else goes is n
 
 import html
 import re
+from html.entities import html5
 
 from xwsat.formats.reading import Reading
 
@@ -71,7 +72,13 @@ def _escaped(text: str) -> str:
 
 def _unescaped(text: str) -> str:
     """Only with its semicolon is an entity one: R&D and P&notes are text."""
-    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
+
+    def character(found: re.Match[str]) -> str:
+        # Given a name that it does not know, `unescape` would read the start of it: &not in &notes;.
+        is_entity = found[1].startswith("#") or found[1] in html5
+        return html.unescape(found[0]) if is_entity else found[0]
+
+    return re.sub(r"&(#?\w{1,32};)", character, text)
 
 
 def from_xdown(text: str, reading: Reading, where: str, *, breaks: bool = False) -> str:
