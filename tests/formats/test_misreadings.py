@@ -279,3 +279,10 @@ def test_an_ipuz_enumeration_joins_its_clue_once(clue, enumeration):
 
 def test_a_word_that_starts_as_an_entity_does_is_text():
     assert read_ipuz(title="Pens&notes; &not; &#233;").title == "Pens&notes; ¬ é"
+
+
+def test_a_language_that_is_asked_for_overrides_a_problem_files(tmp_path):
+    path = tmp_path / "p.toml"
+    path.write_text('version = 3\nlanguage = "es"\ngrid = ["..", ".."]\n')
+    assert read_puzzle(path).folding.language == "es"
+    assert read_puzzle(path, language="de").folding.language == "de"

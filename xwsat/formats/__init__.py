@@ -78,7 +78,7 @@ def read_puzzle(
     if is_problem_file(name):
         from xwsat.formats.problem import read_stored
 
-        file = read_stored(path, folding)
+        file = read_stored(path, folding, language)
         return Puzzle(file.grid, title=file.title, folding=file.folding)
     data = files.read_bytes(path, MAX_PUZZLE_BYTES)
     name = "stdin" if name == "-" else name
