@@ -21,7 +21,6 @@ def read_weights(
     weights: dict[str, float] = {}
     with warning_of(str(path)) as report:
         table = read_table(text, str(path), report, digits_kept=folding.keeps_digits)
-        column = table.layout.count if table.layout.score is None else table.layout.score
         for row in table.rows():
             written = table.word(row)
             if written.startswith("#"):
@@ -30,7 +29,7 @@ def read_weights(
                 if not written:
                     raise InputError("the row has a weight, but no word or letter")
                 word = word_of(written, folding)
-                weight = _weight(word, table.cell(row, column))
+                weight = _weight(word, table.cell(row, table.layout.score_or_count))
                 if weights.setdefault(word, weight) != weight:
                     raise InputError(f"{word[:60]} already has the weight {weights[word]:g}")
             except InputError as error:

@@ -32,6 +32,11 @@ class ColumnLayout:
     has_clues: bool = False  # though no header says so
     clue_first: bool = False
 
+    @property
+    def score_or_count(self) -> int | None:
+        """The column whose numbers rank the words."""
+        return self.count if self.score is None else self.score
+
 
 def cells_of(sample: Sequence[str], separator: str, *, aligned: bool) -> Fields:
     """With `aligned`, tabs may serve only to indent."""

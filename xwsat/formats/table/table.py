@@ -7,9 +7,7 @@ from itertools import islice
 
 from xwsat.formats.table import cells, doubts, lines
 from xwsat.formats.table.cells import AT_NUMBER, AT_SPACE, MARKS, UNPARTED, Row, unquoted
-from xwsat.formats.table.layout import (
-    ColumnLayout,
-)
+from xwsat.formats.table.layout import ColumnLayout
 from xwsat.formats.table.lines import COMMENT, EMPTY, NumberedLine
 from xwsat.formats.table.notes import LineError, Note, Report
 from xwsat.formats.table.preamble import Declared
@@ -93,10 +91,6 @@ class TextTable:
         for note in notes:
             self.report(note)
 
-    @property
-    def _score_column(self) -> int | None:
-        return self.layout.count if self.layout.score is None else self.layout.score
-
     def _is_regular(self, chunk: str) -> bool:
         """Whether each mark in the chunk parts two cells, and each cell means what its column does."""
         layout, mark = self.layout, self.layout.separator
@@ -113,7 +107,7 @@ class TextTable:
     def _cut(self, chunk: str) -> tuple[list[str], list[str]] | None:
         """The words and the scores, or None if the chunk has quotes that must be read line by line."""
         mark = " " if self.layout.separator == AT_NUMBER else self.layout.separator
-        word, score = self.layout.word, self._score_column
+        word, score = self.layout.word, self.layout.score_or_count
         if '"' in chunk:
             rows = cells.spreadsheet_rows(chunk, mark) if mark != " " else None
             return (_cells(rows, word), _cells(rows, score)) if rows else None
@@ -127,7 +121,8 @@ class TextTable:
         return words, [""] * len(words) if score is None else _column(chunk, mark, score)
 
     def _columns_by_rows(self, numbered: Iterator[NumberedLine]) -> Iterator[Columns]:
-        word, score, rows = self.layout.word, self._score_column, self._rows(numbered)
+        word, score = self.layout.word, self.layout.score_or_count
+        rows = self._rows(numbered)
         while batch := list(islice(rows, _BATCH)):
             parted = [row[1] for row in batch]
             words, scores = _cells(parted, word), _cells(parted, score)
