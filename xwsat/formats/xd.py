@@ -21,7 +21,9 @@ from xwsat.puzzle.puzzle import Puzzle
 _MAX_CHARACTERS = 2_000_000
 CLUE = re.compile(r"([A-Za-z]?)([0-9]{1,5})(?:\.|( \^))(.*)")
 _MARKS = {"#": BLOCK, "■": BLOCK, "_": VOID, "＿": VOID, "?": EMPTY}
-_HEADERS = ("title", "author", "copyright", "description", "notes", "rebus", "special")
+_CREDITS = ("title", "author", "copyright")
+_TEXT_HEADERS = (*_CREDITS, "description", "notes")
+_HEADERS = (*_TEXT_HEADERS, "rebus", "special")
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
@@ -32,7 +34,8 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
     headers = _headers(sections.pop("metadata", []), reading)
     rows, design = written_lines(sections.pop("grid", [])), sections.pop("design", [])
     rebuses = read_rebuses(headers.get("rebus", ""), reading)
-    several = {(r, c) for r, (_, row) in enumerate(rows) for c, x in enumerate(row) if rebuses.get(x, [])[1:]}
+    ambiguous = {key for key, readings in rebuses.items() if len(readings) > 1}
+    several = {(r, c) for r, (_, row) in enumerate(rows) for c, mark in enumerate(row) if mark in ambiguous}
     # A literal, or an unfilled cell, shows version 4, where a backslash is only a backslash.
     breaks = "{\\" not in text and not any("?" in row for _, row in rows)
     clues, answers = _clues(sections.pop("clues", []), reading, bool(several), breaks)
@@ -42,14 +45,14 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
     headers = {
         name: from_xdown(value, reading, f"the {name}")
         for name, value in headers.items()
-        if name in _HEADERS[:5]
+        if name in _TEXT_HEADERS
     }
     notes = [headers.get("description", ""), headers.get("notes", "")]
     notes.append("\n".join(line for _, line in sections.pop("notes", [])).strip())
     for name, lines in sections.items():
         if written_lines(lines):
             reading.drop(GIVEN if name == "start" else f"the section {name[:40]!r}")
-    title, author, copyright = (headers.get(name, "") for name in _HEADERS[:3])
+    title, author, copyright = (headers.get(name, "") for name in _CREDITS)
     joined = "\n\n".join(note for note in notes if note not in ("", "N/A"))
     return reading.finish(Puzzle(grid, title, author, copyright, joined, matched))
 
@@ -210,14 +213,21 @@ def _agrees(answer: str, grid: Grid, slot: Slot) -> bool:
     entry = pattern(grid, slot)
     if answer == entry:
         return True
-    # Version 4 lets a remark follow the answer's first word.
-    entry, *readings = (
-        "".join(fold(x) or x for x in text if x.isalnum() or x in blanks)
-        for text, blanks in ((entry, "."), (answer, ".?"), (answer.partition(" ")[0], ".?"), (answer, ""))
-    )
-    return any(
-        len(x) == len(entry) and all(b in (a, ".") for a, b in zip(x, entry, strict=True)) for x in readings
-    )
+    entry = _bare(entry, blanks=".")
+    first_word = answer.partition(" ")[0]  # version 4 lets a remark follow it
+    readings = (_bare(answer, blanks=".?"), _bare(first_word, blanks=".?"), _bare(answer, blanks=""))
+    return any(_fits(letters, entry) for letters in readings)
+
+
+def _bare(text: str, blanks: str) -> str:
+    """Its letters and digits, folded, and the marks that stand for empty cells."""
+    return "".join(fold(each) or each for each in text if each.isalnum() or each in blanks)
+
+
+def _fits(letters: str, entry: str) -> bool:
+    if len(letters) != len(entry):
+        return False
+    return all(cell in (letter, ".") for letter, cell in zip(letters, entry, strict=True))
 
 
 def _check_answers(grid: Grid, slots: list[Slot], answers: dict[str, str], reading: Reading) -> None:
@@ -240,7 +250,7 @@ def render(puzzle: Puzzle) -> bytes:
     rebuses = [text for text in written if len(text) > 1 or not text.isalnum()]
     keys = dict(zip(rebuses, (key for key in spare_keys("123456789") if key not in written), strict=False))
     headers = {
-        **{name.title(): getattr(puzzle, name) for name in _HEADERS[:3]},
+        **{name.title(): getattr(puzzle, name) for name in _CREDITS},
         "Rebus": " ".join(f"{key}={text}" for text, key in keys.items()),
     }
     _warn_of_changes(puzzle, headers)
