@@ -38,8 +38,12 @@ def parse(data: bytes, reading: Reading) -> Puzzle:
 def _sections(text: str) -> dict[str, NumberedLines]:
     lines = list(enumerate(re.split(r"\r\n|\r|\n", text), 1))
     # A clue may itself be <DOWN>. The heading is the one that is least indented, or else the first.
-    found = [(len(x[1]), number, x[2].upper()) for number, line in lines if (x := _HEADING.fullmatch(line))]
-    starts = {name: number for _, number, name in sorted(found, reverse=True)}
+    candidates = []
+    for number, line in lines:
+        if found := _HEADING.fullmatch(line):
+            indent, heading = found.groups()
+            candidates.append((len(indent), number, heading.upper()))
+    starts = {name: number for _, number, name in sorted(candidates, reverse=True)}
     headings = {number: name for name, number in starts.items()}
     sections: dict[str, NumberedLines] = {name: [] for name in ("", *starts)}
     name = ""
@@ -76,11 +80,9 @@ def _grid(sections: dict[str, NumberedLines], reading: Reading) -> Grid:
             return Cell(letters=reading.first_answer(rebuses[mark], position))
         if mark == ":":
             reading.drop(DIAGRAMLESS)
-        return (
-            BLOCK
-            if mark in BLOCKS
-            else Cell(letters=reading.letters(mark.strip(UNFILLED)), circled=circles and mark.islower())
-        )
+        if mark in BLOCKS:
+            return BLOCK
+        return Cell(letters=reading.letters(mark.strip(UNFILLED)), circled=circles and mark.islower())
 
     return Grid(tuple(tuple(cell(x, (r, c)) for c, x in enumerate(row)) for r, (_, row) in enumerate(rows)))
 

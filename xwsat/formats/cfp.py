@@ -6,7 +6,7 @@ from itertools import chain, count
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from xwsat.errors import WarningKind, warn
-from xwsat.formats.clue_lists import Clue, clue_name, match_clues
+from xwsat.formats.clue_lists import HEADINGS, Clue, clue_name, match_clues
 from xwsat.formats.features import EDGES, UNDECIDED, without
 from xwsat.formats.markup import from_html, has_html
 from xwsat.formats.reading import Reading, excerpt
@@ -98,10 +98,8 @@ def render(puzzle: Puzzle) -> bytes:
             SubElement(table, "REBUS", rebus_attributes(letters, key))
     words = SubElement(root, "WORDS")
     for index, slot in enumerate(grid.slots):
-        way, themed = (
-            "ACROSS" if slot.direction == "A" else "DOWN",
-            str(slot.id in puzzle.theme_slots).lower(),
-        )
+        way = HEADINGS[slot.direction].upper()
+        themed = str(slot.id in puzzle.theme_slots).lower()
         word = SubElement(words, "WORD", dir=way, id=str(index), isTheme=themed, num=str(slot.number))
         word.text = puzzle.clues.get(slot.id, "")
     SubElement(root, "NOTES").text = puzzle.notes

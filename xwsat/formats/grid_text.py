@@ -246,7 +246,7 @@ class _GridReader:
             raise self.error(header, f"the ROWS COLS header says {header.text}, but there are {found}")
 
     def check_dots(self, rows: list[_Line]) -> None:
-        first = {text: row for row in reversed(rows) for text, _ in row.cells}
+        first = _first_rows(rows)
         if "." in first and "-" in first and self.block not in (".", "-"):
             raise self.error(
                 max(first["."], first["-"], key=lambda row: row.number),
@@ -255,7 +255,7 @@ class _GridReader:
 
     def check_hashes(self, rows: list[_Line], grid: Grid) -> None:
         """With another character for its blocks, and none left for empty cells, `#` may stand for those."""
-        first = {text: row for row in reversed(rows) for text, _ in row.cells}
+        first = _first_rows(rows)
         if self.block == "#" or self.block not in first or "#" not in first:
             return
         cells = [cell for _, cell in grid.cells() if not cell.block]
@@ -322,6 +322,11 @@ class _GridReader:
                 f"{self.source}: '|' is a bar, not a separator, so the grid has no across entries",
                 WarningKind.READ_AS,
             )
+
+
+def _first_rows(rows: list[_Line]) -> dict[str, _Line]:
+    """For the text of each cell, the first row that has it."""
+    return {text: row for row in reversed(rows) for text, _ in row.cells}
 
 
 def _typed_line(number: int, text: str) -> _Line:

@@ -181,6 +181,10 @@ def _cell(element: Element, alphabet: str, reading: Reading) -> Cell:
         reading.drop(GIVEN)
     elif element.get("solve-state"):
         reading.drop(PROGRESS)
+    if block:
+        letters = ""
+    elif letters not in alphabet:  # a placeholder that the alphabet names is a symbol
+        letters = reading.letters(letters)
     if element.find("background-picture") is not None:
         reading.drop("images")
     if shape not in (None, "circle") or element.get("top-right-number") or element.find("arrow") is not None:
@@ -188,7 +192,7 @@ def _cell(element: Element, alphabet: str, reading: Reading) -> Cell:
     return Cell(
         block=block,
         void=kind == "void",
-        letters="" if block else letters if letters in alphabet else reading.letters(letters),
+        letters=letters,
         bar_right=_flag(element, "right-bar"),
         bar_below=_flag(element, "bottom-bar"),
         circled=shape == "circle",
@@ -202,7 +206,10 @@ def word_cells(crossword: Element, reading: Reading) -> dict[str, tuple[Position
     room = _MAX_WORD_CELLS
     for word in crossword.iterfind("word"):
         cells: list[Position] = []
-        for part in [word] * ("x" in word.attrib) + word.findall("cells"):
+        parts = word.findall("cells")
+        if "x" in word.attrib:  # the word has its first span itself
+            parts.insert(0, word)
+        for part in parts:
             cells += positions(part, reading)
             if len(cells) > room:
                 raise reading.error("its words cover more cells than any grid has")
@@ -254,9 +261,8 @@ def render(puzzle: Puzzle) -> bytes:
     SubElement(table, "grid-look", {"numbering-scheme": "normal"})
     numbers = {slot.cells[0]: str(slot.number) for slot in grid.slots}
     for (r, c), cell in grid.cells():
-        attributes = {"x": str(c + 1), "y": str(r + 1), "number": numbers.get((r, c), "")} | cell_attributes(
-            cell
-        )
+        attributes = {"x": str(c + 1), "y": str(r + 1), "number": numbers.get((r, c), "")}
+        attributes |= cell_attributes(cell)
         SubElement(table, "cell", {name: value for name, value in attributes.items() if value})
     _write_entries(puzzle, crossword)
     indent(root)

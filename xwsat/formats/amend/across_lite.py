@@ -73,7 +73,8 @@ def _amend_cells(file: puz.Puzzle, edit: Edit) -> None:
     solution, progress = list(file.solution), list(file.fill)
     # Where there was no solution, its cells hold only placeholders.
     had_letters = any(cell.letters for _, cell in edit.before.grid.cells())
-    for (r, c), cell in edit.respelt.items() if had_letters else grid.cells():
+    rewritten = edit.respelt if had_letters else dict(grid.cells())
+    for (r, c), cell in rewritten.items():
         index = r * file.width + c
         rebus.remove_rebus_squares(index)
         rebus.fill[index] = ""

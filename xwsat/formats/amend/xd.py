@@ -155,12 +155,10 @@ class _XdText:
         line = self.lines[entry.place]
         old_label, _, rest = line.partition(".")
         old_text, tilde, old_answer = rest.rpartition(" ~ ") if " ~ " in rest else (rest, "", "")
-        return (
-            (self.lines.indent(entry.place) + label if entry.relabelled else old_label)
-            + "."
-            + (text if entry.reworded else old_text)
-            + (answer if entry.respelt else tilde + old_answer)
-        )
+        label = self.lines.indent(entry.place) + label if entry.relabelled else old_label
+        text = text if entry.reworded else old_text
+        answer = answer if entry.respelt else tilde + old_answer
+        return f"{label}.{text}{answer}"
 
     def remark(self, line: str, entry: EditedEntry) -> str:
         if not self.edit.reshaped:

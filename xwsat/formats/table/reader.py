@@ -113,7 +113,8 @@ def _checked(table: TextTable, rows: Fields) -> TextTable:
     layout = table.layout
     if not (top := lines.head(table.text, 1, table.first)):
         return table
-    [(number, line)], score = top, layout.word + 1
+    [(number, line)] = top
+    score = layout.word + 1
     scores, others = count_numbers(rows, score), len(texts(rows, score))
     first_row = next(replace(table.quiet, first=number).rows())
     following = table.cell(first_row, score).partition(";")[0]
