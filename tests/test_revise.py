@@ -223,6 +223,14 @@ def test_corners_are_read_as_people_type_them(written):
 # Options and offers.
 
 
+def test_one_way_round_a_weak_crossing_is_not_called_the_only_one():
+    # BAT makes the weak BOW, and either BID or BUD does without it.
+    words = SQUARE_WORDS | dict.fromkeys(["BAT", "BID", "IRE", "BUD", "URE", "DED"], 60) | {"BOW": 20}
+    result = revised(SQUARE, words, entries={"1A": "BAT"}, n=3, move_blocks=False)
+    assert result.fill.grid.typed("1D") in ("BID", "BUD")
+    assert len(result.options) == 2 or not result.complete
+
+
 def test_options_differ_as_much_as_they_can():
     words = SQUARE_WORDS | OTHER_SQUARE | dict.fromkeys(["BAT", "BOW", "HAT", "HOW"], 60)
     result = revised(SQUARE, words, redo=["1A"], n=3)

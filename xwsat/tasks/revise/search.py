@@ -60,11 +60,14 @@ class _Search:
         troubles = board.breaches(board.start, ())
         return frozenset(index for trouble in troubles for index in trouble if index in board.slots)
 
+    @property
+    def _first_is_untouched(self) -> bool:
+        return self._first.optimiser.solution is self._board.start
+
     def first_option(self) -> Iterator[Revision]:
         reviser = self._first
         yield from self._follow(reviser.revise(ANY_FILL))
-        is_untouched = reviser.optimiser.solution is self._board.start
-        if self._brief.area and is_untouched and reviser.is_fill:
+        if self._brief.area and self._first_is_untouched and reviser.is_fill:
             yield from self._follow(reviser.improve_area())
         if reviser.is_fill and not self.so_far.options[0].clean:
             self._nearest = self.so_far.options[0]
@@ -108,7 +111,9 @@ class _Search:
 
     def further_options(self, n: int) -> Iterator[Revision | Progress]:
         if not self._focus:
-            yield replace(self.so_far, complete=True)
+            # No entry was bound to go. If the search changed some all the same, for a flaw or for a rule
+            # that blames none, there may be other ways to do so.
+            yield replace(self.so_far, complete=self._first_is_untouched)
             return
         if self.so_far.options[0].clean:
             yield from self._options_that_share_nothing(n)
