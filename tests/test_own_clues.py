@@ -15,6 +15,7 @@ from xwsat.formats.grid_text import parse_grid
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.stems import Stems
 from xwsat.puzzle.wordlist import WordList
+from xwsat.watch import Watch
 
 PAIRS = [("CAT", "Pet, often"), ("AHA", '"Eureka!"'), ("ICE CREAM", '"Rocky Road" is one')]
 
@@ -61,6 +62,11 @@ def test_a_folder_gives_its_tables_and_puzzles_but_no_cross_reference(tmp_path):
     (tmp_path / "c.puz").write_text("broken")
     with pytest.warns(InputWarning, match="skipped .*c.puz"):
         assert read_clues([tmp_path]) == [("cat", "Tabby"), ("CAT", "Mouser (3)"), ("ORB", "3D shape")]
+
+
+def test_a_folder_that_the_time_limit_leaves_unread_is_not_called_empty(tmp_path):
+    (tmp_path / "a.tsv").write_text("cat\tTabby\n")
+    assert read_clues([tmp_path], watch=Watch(0)) == []
 
 
 def test_own_clues_come_first_and_each_origin_is_counted(run, tmp_path):

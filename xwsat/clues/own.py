@@ -45,9 +45,9 @@ def read_clues(
     found: Pairs = []
     for path in sources:
         pairs = reader.folder(path) if path.is_dir() else reader.file(path)
-        if not pairs and answers is None:
-            raise InputError(f"{path}: holds no answer with a clue")
         if not pairs and not reader.watch.expired:
+            if answers is None:
+                raise InputError(f"{path}: holds no answer with a clue")
             warn(f"{path}: holds no clue for any entry of this grid", WarningKind.SKIPPED)
         found += pairs
     return found
