@@ -1,5 +1,6 @@
 """The editor's server, over HTTP."""
 
+import errno
 import json
 import os
 import signal
@@ -11,6 +12,7 @@ import pytest
 
 from tests.editor.server import WORDS, alive, document_of, eventually
 from tests.llm import service  # noqa: F401
+from xwsat.errors import InputError
 from xwsat.formats import WRITABLE, read_puzzle
 from xwsat.formats.library import library_grids
 from xwsat.puzzle.puzzle import Puzzle
@@ -21,6 +23,7 @@ from xwsat.web.context import Context
 from xwsat.web.document import Document
 from xwsat.web.guard import MAX_BODY
 from xwsat.web.notices import caught_warnings
+from xwsat.web.server import USUAL_PORT, listen
 from xwsat.web.shelf import VERSION, parse_autosave
 
 RELEASE_1 = Path(__file__).with_name("release1")
@@ -207,6 +210,15 @@ def test_only_save_writes_the_file_and_never_over_another_programs_change(serve,
     assert work["document"]["rules"]["banned"] == ["ICECREAM"]
     [aside] = (path for path in tmp_path.glob("data/**/*.xwsat") if str(path) in work["warnings"][0])
     assert letters(parse_autosave(aside.read_bytes(), "").document.plain()["cells"]) == "COW"
+
+
+def test_the_usual_port_is_named_if_it_is_refused(monkeypatch):
+    def refuse(_):
+        raise OSError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr("socket.create_server", refuse)
+    with pytest.raises(InputError, match=f"port {USUAL_PORT}: Permission denied"):
+        listen(None)
 
 
 def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monkeypatch):

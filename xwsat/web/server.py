@@ -88,13 +88,14 @@ def application(workspace: Workspace, context: Context, runner: Runner, notices:
 
 def listen(port: int | None) -> socket.socket:
     """With no port, the usual one, or any other if that is taken."""
+    tried = USUAL_PORT if port is None else port
     try:
-        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+        return socket.create_server((HOST, tried))
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
             return listen(0)
         cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
-        raise InputError(f"cannot listen on port {port}: {cause}") from None
+        raise InputError(f"cannot listen on port {tried}: {cause}") from None
 
 
 def serve(
