@@ -244,11 +244,13 @@ class Asked(Strict):
     def applied(self, document: Document, before: "Asked", folding: Folding) -> Document:
         """Adds only what was not asked `before`, since the user may have undone that in Settings."""
         now = document.rules.requirements
-        floor = None if self.min_score == before.min_score else self.min_score
+        floor = now.min_score
+        if self.min_score is not None and self.min_score != before.min_score:
+            floor = self.min_score
         theme = [ThemeWord(**dict(each)) for each in self.theme if each not in before.theme]
         wanted = replace(
             now,
-            min_score=now.min_score if floor is None else floor,
+            min_score=floor,
             allow_repeats=now.allow_repeats or (self.allow_repeats and not before.allow_repeats),
             banned=now.banned | (set(self.banned) - set(before.banned)),
             theme=merged([*now.theme, *theme]),

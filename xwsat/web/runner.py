@@ -34,7 +34,9 @@ class Runner:
         self._host: process.Worker | None = process.Worker(partial(_settle, context))
         # A worker dies with the thread that started it, so one thread does all the talking to the host.
         self._thread = ThreadPoolExecutor(1)
-        self._numbers, self._running, self._closed = itertools.count(), 0, False
+        self._numbers = itertools.count()  # of the jobs
+        self._running = 0
+        self._closed = False
         self._ready = self._thread.submit(self._await_host, self._host)
 
     async def lines(self, name: str, request: Request) -> AsyncGenerator[bytes, None]:
@@ -50,7 +52,8 @@ class Runner:
                 await asyncio.shield(asyncio.wrap_future(self._ready))
             with files.scratch_folder("editor") as folder, socket.socket(socket.AF_UNIX) as listener:
                 listener.setblocking(False)
-                listener.bind(address := f"{folder}/job")
+                address = f"{folder}/job"
+                listener.bind(address)
                 listener.listen()
                 start = partial(_start, number, name, request, address)
                 await loop.run_in_executor(self._thread, self._ask, start)

@@ -85,14 +85,15 @@ class Workspace:
         """Shelves a new puzzle, which Save has no file for. A command that names none resumes the latest."""
         source = "" if self._names_file else self._opened.source
         state = Autosave(source=source, asked=self._opened.asked, kept_file=kept_file, document=document)
-        self._store(key := secrets.token_hex(8), state)
+        key = _new_key()
+        self._store(key, state)
         return key
 
     def set_aside(self, key: str) -> None:
         """Shelves a copy of the puzzle as it is, which no command resumes."""
         state = self.open(key)
         copy = Autosave(source="", kept_file=state.kept_file, document=state.document)
-        self._store(secrets.token_hex(8), copy)
+        self._store(_new_key(), copy)
 
     def remove(self, key: str) -> None:
         with self.shelf.alone():
@@ -141,9 +142,11 @@ class Workspace:
 
     def _resume(self) -> str:
         """The key of the latest work that the command can go on with, or else of a fresh puzzle."""
-        opened, earlier_work = self._opened, None
+        opened = self._opened
+        earlier_work: Path | None = None
         for key, _, state in self.puzzles():
-            if opened.source != ((state.file or state.source) if self._names_file else state.source):
+            source = state.file if self._names_file and state.file else state.source
+            if source != opened.source:
                 continue
             if not self._names_file or (state.digest == opened.digest and not _unlocks(opened, state)):
                 return key
@@ -155,7 +158,7 @@ class Workspace:
                 f"in {earlier_work}",
                 WarningKind.READ_AS,
             )
-        key = secrets.token_hex(8) if self._first_key in self.shelf else self._first_key
+        key = _new_key() if self._first_key in self.shelf else self._first_key
         self.shelf.write(key, opened)
         return key
 
@@ -167,6 +170,10 @@ class Workspace:
             self._claimed.close()
             raise InputError(f"{self._opened.source} is already open in another `xwsat serve`") from None
         os.register_at_fork(after_in_child=self._claimed.close)  # or the claim would outlast the server
+
+
+def _new_key() -> str:
+    return secrets.token_hex(8)
 
 
 def _unlocks(opened: Autosave, state: Autosave) -> bool:

@@ -109,7 +109,9 @@ class Outlook:
         if self._domains is None:
             return room
         for other in self._model.tables:
-            for variable in set(table.scope).intersection(other.scope if other is not table else ()):
+            if other is table:
+                continue
+            for variable in set(table.scope).intersection(other.scope):
                 letters = other.rows[self._domains[other.row], other.scope.index(variable)]
                 counts = np.bincount(letters, minlength=self._model.sizes[variable])
                 room += np.log1p(counts)[table.rows[rows, table.scope.index(variable)]]

@@ -95,7 +95,10 @@ class Draft:
         staying.update(at for breach in entry_breaches(others, self.requirements) for at in breach.cells)
         picks = set(self.picked) - staying
         typed = set(slot.cells) - self.pencil - self.picked - staying
-        return [picks] * bool(picks) + [picks | typed] * bool(typed)
+        stages = [picks] if picks else []
+        if typed:
+            stages.append(picks | typed)
+        return stages
 
     def with_ink_of(self, earlier: "Draft") -> "Draft":
         """With the entries in ink again that were so in the earlier draft, and have not changed."""

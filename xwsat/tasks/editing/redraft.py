@@ -134,12 +134,15 @@ class Redrafter:
     def replace(self, slot: Slot) -> Redraft:
         """Another word in place of one that is now banned, or else the reason why none can go there."""
         draft = self._draft
-        held, found = draft.held(slot), Redraft("unfillable")
+        held = draft.held(slot)
         if len(held) < len(slot.cells):
             found = Redrafter(draft.loosened(slot), self._settings, self._watch, self._on_better).mend()
-        if found.status != "unfillable":
-            return found
-        reason = "no other word there gives a fill" if len(held) < len(slot.cells) else "no letter may change"
+            if found.status != "unfillable":
+                return found
+            reason = "no other word there gives a fill"
+        else:
+            found = Redraft("unfillable")
+            reason = "no letter may change"
         kept = (f"{draft.grid[at].letters} is {held[at]}" for at in slot.cells if at in held)
         return found._replace(reason=f"{reason}: {', '.join(kept)}" if held else reason)
 
@@ -187,7 +190,8 @@ class Redrafter:
 
     def _afresh(self, selection: Selection) -> Problem:
         draft = self._draft
-        problem = draft.problem(draft.pencil.intersection(selection or draft.pencil))
+        erased = draft.pencil.intersection(selection) if selection else draft.pencil
+        problem = draft.problem(erased)
         if not (slots := _open_slots(problem, selection)):
             raise InputError("every letter there is in ink: select some cells and turn them to pencil")
         return only(problem, slots)
@@ -217,4 +221,6 @@ def _whole_slots(grid: Grid) -> list[Slot]:
 def _open_slots(problem: Problem, selection: Selection) -> list[Slot]:
     """Those with an empty cell in the selection."""
     empty = {at for at, cell in problem.grid.cells() if not (cell.block or cell.letters)}
-    return [slot for slot in problem.grid.slots if empty.intersection(slot.cells, selection or empty)]
+    if selection:
+        empty.intersection_update(selection)
+    return [slot for slot in problem.grid.slots if not empty.isdisjoint(slot.cells)]
