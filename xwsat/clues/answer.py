@@ -91,7 +91,8 @@ def answer(
 
     With `unlisted` there is no search: each cell takes its likeliest letter, whether or not words come of it.
     """
-    (settings, watch), grid = arguments(settings, watch), problem.grid
+    settings, watch = arguments(settings, watch)
+    grid = problem.grid
     if grid.has_optional_cells or grid.overhang:
         raise InputError("clues belong to fixed slots, and this grid's slots are not fixed")
     queries = {
@@ -156,10 +157,12 @@ def _result(compilation: Compilation, best: Outcome) -> Result:
 
 def _likeliest(compilation: Compilation, beliefs: ClueBeliefs, stats: dict[str, float]) -> Answer:
     """Each cell's likeliest letter. That is a fill only if the verifier passes it."""
-    problem, solution = compilation.problem, np.zeros(len(compilation.model.sizes), np.int64)
+    problem = compilation.problem
+    solution = np.full(len(compilation.model.sizes), -1, np.int64)
     for variable, domain in enumerate(compilation.model.domains()):
-        shares = beliefs.letters.get(variable)
-        solution[variable] = domain[0 if shares is None else shares[domain].argmax()] if len(domain) else -1
+        if len(domain):
+            shares = beliefs.letters.get(variable)
+            solution[variable] = domain[0] if shares is None else domain[shares[domain].argmax()]
     attempt = Fill.of(compilation.decode(solution), problem.words)
     sure = {slot.slot.id: beliefs.confidence(slot, solution) for slot in compilation.slots}
     if not verify(problem, attempt.grid):
@@ -197,14 +200,15 @@ def _with_guesses(
 
 
 def _heaviest(compilation: Compilation, settings: Settings, watch: Watch, patience: float) -> Outcome:
-    deadline = [float("inf")]
+    deadline = float("inf")
 
     def improved(better: Outcome) -> None:
+        nonlocal deadline
         watch.found(_result(compilation, better))
-        deadline[0] = time.monotonic() + patience
+        deadline = time.monotonic() + patience
 
     def over() -> bool:
-        return watch.expired or time.monotonic() > deadline[0]
+        return watch.expired or time.monotonic() > deadline
 
     patient = Watch(None, lambda progress: watch.report(*progress), over)
     return final_outcome(Job(compilation.model, settings, optimising=True), patient, improved)

@@ -64,8 +64,9 @@ def propagate(compilation: Compilation, weights: Mapping[str, Floats], watch: Wa
             if not sweep:
                 return None
             break
+        damping = DAMPING if sweep else 0.0  # the first sweep has no earlier messages to keep
         for index, slot in slots.items():
-            slot.update(np.array([heard(each, index) for each in slot.table.scope]), DAMPING * bool(sweep))
+            slot.update(np.array([heard(each, index) for each in slot.table.scope]), damping)
         watch.report("weighing the crossings", sweep / SWEEPS)
     return ClueBeliefs(
         {variable: _shares(heard(variable)) for variable in graph.on},

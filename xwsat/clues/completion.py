@@ -54,7 +54,8 @@ def read_completion(body: str) -> Completion:
         lines = _OPENS.split(_CLOSES.split(text)[-1])[0].split("\n")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return Completion([])
-    return Completion([text for line in lines[: -1 if cut_off else None] if (text := plain(line))], cut_off)
+    whole = lines[:-1] if cut_off else lines
+    return Completion([line for line in map(plain, whole) if line], cut_off)
 
 
 def _text(content: Any) -> Any:

@@ -24,8 +24,10 @@ def _is_word(word: str) -> bool:
 
 def _is_everyday(word: str) -> bool:
     """Any text can be cut into obscure words, as MAISON into MAI and SON, so those do not count."""
-    if _FUNCTION_WORD.fullmatch(word) or len(word) < 3:
-        return bool(_FUNCTION_WORD.fullmatch(word))
+    if _FUNCTION_WORD.fullmatch(word):
+        return True
+    if len(word) < 3:
+        return False
     bases = (word, *(reading.base for reading in readings(word)))
     return any(sense.uses or len(word) > 4 for base in bases for sense in senses(base))
 
@@ -33,11 +35,12 @@ def _is_everyday(word: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _is_phrase(text: str, parts: int) -> bool:
     """Whether the text is at most this many everyday words."""
-    return not text or any(
-        _is_everyday(text[:cut]) and _is_phrase(text[cut:], parts - 1)
-        for cut in range(1, min(len(text), MAX_WORD) + 1)
-        if parts
-    )
+    if not text:
+        return True
+    if not parts:
+        return False
+    cuts = range(1, min(len(text), MAX_WORD) + 1)
+    return any(_is_everyday(text[:cut]) and _is_phrase(text[cut:], parts - 1) for cut in cuts)
 
 
 def english_share(entries: Iterable[str]) -> float:

@@ -51,9 +51,8 @@ def clue_weights(
     )
     for rank, row in enumerate(rows_of(words, length, guesses)):
         weights[row] += FOR_A_GUESS * GUESS_DECAY**rank
-    weights[rows_of(words, length, fitted(clue_words(without_enumeration(clue)), length))] += (
-        FOR_BEING_IN_THE_CLUE
-    )
+    in_the_clue = fitted(clue_words(without_enumeration(clue)), length)
+    weights[rows_of(words, length, in_the_clue)] += FOR_BEING_IN_THE_CLUE
     if len(lengths := parts(clue)) > 1:
         weights[_rows_by_parts(words, length).get(tuple(lengths), [])] += FOR_THE_ENUMERATION
     return weights

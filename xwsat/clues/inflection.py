@@ -52,22 +52,25 @@ def with_ending(base: str, ending: str) -> str:
 
 
 def _spells(base: str, ending: str, word: str) -> bool:
-    """Whether `word` is a fair spelling: the regular one, or one like HEROES, TRAVELED or AGEING."""
+    """Whether `word` is a fair spelling: the regular one, or one like HEROES or TRAVELED."""
     if ending == "ED" and _STRONG_VERB.fullmatch(base) and base not in _ALSO_WEAK:
         return False
-    variant = (ending == "S" and base.endswith("O") and len(base) > 3 and word == f"{base}ES") or (
-        word == base + ending
-        and len(base) > 4
-        and base.endswith(("CH",) if ending == "S" else ("L", "S", "P"))
-    )
-    return variant or word == with_ending(base, ending)
+    if ending == "S" and base.endswith("O") and len(base) > 3 and word == f"{base}ES":
+        return True
+    # These may take the ending with no change: STOMACHS, TRAVELED.
+    last_letters = ("CH",) if ending == "S" else ("L", "S", "P")
+    if word == base + ending and len(base) > 4 and base.endswith(last_letters):
+        return True
+    return word == with_ending(base, ending)
 
 
 def _irregular_form(word: str, part: str) -> Form:
     if part == "n":
         return "plural"
     if part == "v":
-        return "-ing form" if word.endswith("ING") else "third person" if word.endswith("S") else "past"
+        if word.endswith("ING"):
+            return "-ing form"
+        return "third person" if word.endswith("S") else "past"
     return "superlative" if word.endswith("ST") else "comparative"
 
 

@@ -68,7 +68,7 @@ class ClueWriting:
             self.theme and f"Its theme answers, whose clues should echo each other: {', '.join(self.theme)}.",
         ]
         example = [f"{answer}: {clue}" for answer, clue in zip(_EXAMPLE_ANSWERS, clues, strict=True)]
-        asked = [*["Again, without using the answer in the clue:"] * again, *questions]
+        asked = ["Again, without using the answer in the clue:", *questions] if again else questions
         return _chat(" ".join(str(part) for part in parts if part), _EXAMPLE_ANSWERS, example, asked)
 
     def read(self, questions: Sequence[str], lines: list[str]) -> dict[str, str]:

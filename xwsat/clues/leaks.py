@@ -70,7 +70,8 @@ def gives_away(clue: str, answer: str) -> bool:
     for start in range(len(words)):
         joined = ""
         for word in words[start : start + len(whole)]:
-            if (joined := joined + word) == whole:
+            joined += word
+            if joined == whole:
                 return True
     stems = _stems(whole).union(*(_stems(part) for part in parts if part not in SLIGHT))
     return any(
