@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from xwsat import files
-from xwsat.bench.suite import read_suite
+from xwsat.bench.suite import Group, Suite, read_suite
 from xwsat.bench.suite_entrants import entrants_of
 from xwsat.bench.suite_instances import instances_of
 from xwsat.formats.grid_text import parse_grid
@@ -64,3 +64,10 @@ def test_the_suites_for_outside_data_can_be_read():
     assert suites
     for suite in suites:
         assert entrants_of(replace(suite, entrants=[each for each in suite.entrants if "peer" not in each]))
+
+
+def test_each_problem_file_keeps_its_own_edition_of_the_built_in_list(tmp_path):
+    for version in (1, 3):
+        (tmp_path / f"{version}.toml").write_text(f'version = {version}\ngrid = ["..."]\n')
+    old, new = instances_of(Suite(groups=[Group(grids=["1.toml", "3.toml"])], data=tmp_path))
+    assert len(old.problem.words) < len(new.problem.words)

@@ -46,7 +46,8 @@ class _InstanceReader:
         if is_problem_file(source):
             stored = read_problem(source)
             grid = stored.grid
-            key = (stored.word_lists, stored.inline_words, stored.folding, named_lists)
+            # The version is also the edition of the built-in list.
+            key = (stored.version, stored.word_lists, stored.inline_words, stored.folding, named_lists)
             words = self._list(key, lambda: stored.words(named_lists))
             rules = self._rules(group, stored.requirements, stored.folding)
             if not group.changes_the_problem:
