@@ -1,3 +1,5 @@
+import io
+import sys
 from dataclasses import replace
 
 import pytest
@@ -71,3 +73,11 @@ def test_each_problem_file_keeps_its_own_edition_of_the_built_in_list(tmp_path):
         (tmp_path / f"{version}.toml").write_text(f'version = {version}\ngrid = ["..."]\n')
     old, new = instances_of(Suite(groups=[Group(grids=["1.toml", "3.toml"])], data=tmp_path))
     assert len(old.problem.words) < len(new.problem.words)
+
+
+def test_a_piped_theme_goes_to_every_instance(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"cat\n")))
+    (tmp_path / "w.txt").write_text("cow\n")
+    instances = instances_of(Suite(groups=[Group(grids=["3x3", "3x4"], words=["w.txt"], theme="-")]))
+    assert [set(each.problem.requirements.theme_words) for each in instances] == [{"CAT"}, {"CAT"}]

@@ -10,7 +10,8 @@ from xwsat.bench.suite import MEASURES, Group, Suite, check_names
 from xwsat.encode.recipe import check_choice
 from xwsat.errors import InputError
 from xwsat.formats import is_problem_file, read_puzzle
-from xwsat.formats.theme import read_theme
+from xwsat.formats.rule_text import read_small
+from xwsat.formats.theme import parse_theme
 from xwsat.puzzle.language import PLAIN, Folding
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
@@ -39,6 +40,7 @@ class _InstanceReader:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
         self._lists: dict[tuple[object, ...], WordList] = {}
+        self._theme_texts: dict[Path, str] = {}
 
     def instance(self, group: Group, source: str) -> Instance:
         named_lists = tuple(map(self._located, group.words))
@@ -81,7 +83,10 @@ class _InstanceReader:
         if group.min_score is not None:
             rules = replace(rules, min_score=group.min_score)
         if group.theme:
-            theme = read_theme(self._suite.data / group.theme, folding=folding)
+            path = self._suite.data / group.theme
+            if path not in self._theme_texts:  # it may be a pipe
+                self._theme_texts[path] = read_small(path, "utf-8")
+            theme = parse_theme(self._theme_texts[path], path, folding)
             rules = replace(rules, theme=(*rules.theme, *theme))
         return rules
 
