@@ -8,6 +8,7 @@ from xwsat import files
 from xwsat.bench.suite import Group, Suite, read_suite
 from xwsat.bench.suite_entrants import entrants_of
 from xwsat.bench.suite_instances import instances_of
+from xwsat.errors import InputError
 from xwsat.formats.grid_text import parse_grid
 from xwsat.oracle.verifier import verify
 from xwsat.settings import Settings
@@ -81,3 +82,12 @@ def test_a_piped_theme_goes_to_every_instance(tmp_path, monkeypatch):
     (tmp_path / "w.txt").write_text("cow\n")
     instances = instances_of(Suite(groups=[Group(grids=["3x3", "3x4"], words=["w.txt"], theme="-")]))
     assert [set(each.problem.requirements.theme_words) for each in instances] == [{"CAT"}, {"CAT"}]
+
+
+def test_a_piped_list_that_would_be_read_twice_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"cat\n")))
+    for word in ("cow", "emu"):
+        (tmp_path / f"{word}.toml").write_text(f'version = 3\ngrid = ["..."]\nwords = ["{word}"]\n')
+    with pytest.raises(InputError, match="only once"):
+        instances_of(Suite(groups=[Group(grids=["cow.toml", "emu.toml"], words=["-"])]))

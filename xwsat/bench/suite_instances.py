@@ -9,6 +9,7 @@ from xwsat.bench.instance import Instance
 from xwsat.bench.suite import MEASURES, Group, Suite, check_names
 from xwsat.encode.recipe import check_choice
 from xwsat.errors import InputError
+from xwsat.files.protection import STDIN
 from xwsat.formats import is_problem_file, read_puzzle
 from xwsat.formats.rule_text import read_small
 from xwsat.formats.theme import parse_theme
@@ -40,6 +41,7 @@ class _InstanceReader:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
         self._lists: dict[tuple[object, ...], WordList] = {}
+        self._names_read: set[str] = set()
         self._theme_texts: dict[Path, str] = {}
 
     def instance(self, group: Group, source: str) -> Instance:
@@ -50,14 +52,14 @@ class _InstanceReader:
             grid = stored.grid
             # The version is also the edition of the built-in list.
             key = (stored.version, stored.word_lists, stored.inline_words, stored.folding, named_lists)
-            words = self._list(key, lambda: stored.words(named_lists))
+            words = self._list(key, named_lists, lambda: stored.words(named_lists))
             rules = self._rules(group, stored.requirements, stored.folding)
             if not group.changes_the_problem:
                 answer = answer or stored.answer
         else:
             grid = read_puzzle(source).grid
             named_lists = named_lists or tuple(group.default_words)
-            words = self._list(named_lists, lambda: read_words(named_lists))
+            words = self._list(named_lists, named_lists, lambda: read_words(named_lists))
             rules = self._rules(group, Requirements(), PLAIN)
         best_by = group.best_by or (answer and answer.best_by) or ("theme" if rules.theme else "score")
         try:
@@ -74,10 +76,23 @@ class _InstanceReader:
         path = self._suite.data / name
         return name if name in NAMES and not path.is_file() else str(path)
 
-    def _list(self, key: tuple[object, ...], read: Callable[[], WordList]) -> WordList:
+    def _list(
+        self, key: tuple[object, ...], names: tuple[str, ...], read: Callable[[], WordList]
+    ) -> WordList:
         if key not in self._lists:
+            self._refuse_spent_pipes(names)
             self._lists[key] = read()
+            self._names_read.update(names)
         return self._lists[key]
+
+    def _refuse_spent_pipes(self, names: tuple[str, ...]) -> None:
+        """Read again, a pipe would pass for an empty list."""
+        for name in names:
+            if name in self._names_read and (name == STDIN or Path(name).is_fifo()):
+                raise InputError(
+                    f"{name}: a pipe can be read only once, and these instances each merge it with "
+                    "other words; save the list as a file"
+                )
 
     def _rules(self, group: Group, rules: Requirements, folding: Folding) -> Requirements:
         if group.min_score is not None:
