@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from xwsat.encode.recipe import load_recipe
 from xwsat.tasks import crosscheck
 from xwsat.tasks.crosscheck.large_problems import SHAPES, Dimensions, large_problem
 
@@ -109,3 +110,12 @@ def test_a_large_problem_has_its_shape(shape):
     problem = large_problem(shape, Random(0))
     assert [len(slot.cells) for slot in problem.grid.slots] == [shape.length] * shape.slots
     assert len(problem.words) == shape.words
+
+
+def test_shrinking_hands_cpsat_no_table_that_is_too_large_for_it(monkeypatch):
+    monkeypatch.setattr(crosscheck, "MOST_CPSAT_ROWS", 10)
+    monkeypatch.setattr(crosscheck._Checker, "_part_fault", lambda *_: "tested")
+    checker = crosscheck._Checker([], seed=0, most_fills=1, most_rows=100)
+    problem = large_problem(Dimensions(20, 3), Random(0))
+    assert checker._judge_parts(load_recipe("words"), problem) == "tested"
+    assert checker._judge_parts(load_recipe("cpsat"), problem) == ""

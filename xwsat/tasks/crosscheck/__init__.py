@@ -174,7 +174,8 @@ class _Checker:
 
     def _judge_parts(self, recipe: Recipe, problem: Problem) -> str:
         compilation = compile_problem(problem)
-        faults = (self._part_fault(compilation, part, recipe) for part in self._parts(compilation))
+        parts = (part for part in self._parts(compilation) if _can_take(recipe, part))
+        faults = (self._part_fault(compilation, part, recipe) for part in parts)
         return next(filter(None, faults), "")
 
     def _parts(self, compilation: Compilation) -> Iterator[ModelPart]:
