@@ -5,7 +5,7 @@ from xwsat.bench.record import Record
 from xwsat.bench.refutation import disagreements
 from xwsat.bench.standings import Standing, standings
 from xwsat.bench.tables import ReportTable, tables
-from xwsat.bench.text import plain_text, tex_text
+from xwsat.bench.text import csv_text, plain_text, tex_text
 
 
 def record(entrant, instance, status, seconds=10.0, **more):
@@ -112,3 +112,8 @@ def test_a_large_table_is_cut_into_floats_that_hold_every_cell():
         for row in body
         for name, cell in zip(head, row, strict=True)
     } == {(row[0], name, cell) for row in rows for name, cell in zip(header, row, strict=True)}
+
+
+def test_the_name_of_a_programs_statistic_stays_text_in_csv():
+    written = csv_text([record("x", "a", "filled", stats={"\x1b\ud800": 1})]).encode()
+    assert written.splitlines()[0].endswith(b",stats.??")

@@ -101,8 +101,8 @@ def csv_text(records: Sequence[Record]) -> str:
     plain = [each.name for each in fields(Record) if each.name not in _NESTED]
     rows = [
         {name: getattr(record, name) for name in plain}
-        | {f"stats.{name}": value for name, value in record.stats.items()}
-        | {f"versions.{name}": value for name, value in record.versions.items()}
+        | {f"stats.{printable(name)}": value for name, value in record.stats.items()}
+        | {f"versions.{printable(name)}": value for name, value in record.versions.items()}
         for record in records
     ]
     text = io.StringIO()
