@@ -175,10 +175,12 @@ def _write(claim: Claim, settings: Settings, folder: Path) -> Iterator[Progress 
             write_dimacs(formula.cnf, file)
         yield Progress("writing the proof")
         with (folder / certificate.PROOF).open("wb") as file:
-            refutation, shown = Refutation(formula, settings, file), -1.0
+            refutation = Refutation(formula, settings, file)
+            shown = -1.0
             for share in refutation.write():
                 if share > shown + 1e-4:
-                    yield Progress("writing the proof", shown := share)
+                    shown = share
+                    yield Progress("writing the proof", share)
             file.flush()
             os.fsync(file.fileno())
         if refutation.solution is not None:

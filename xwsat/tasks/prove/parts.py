@@ -31,7 +31,7 @@ def lemmas_per_part(proof: Path, cores: int) -> int:
         lemmas = sum(not line.startswith(b"d") for line in file)
     most = max(1, lemmas // LEAST_LEMMAS)
     rounds = ((most // cores).bit_length() + 1) // 2  # one more for four times the lemmas
-    parts = cores * rounds or most
+    parts = cores * rounds if rounds else most
     return lemmas // parts + 1
 
 
@@ -40,7 +40,9 @@ def cut(proof: Path, variables: int, size: int, folder: Path) -> Iterator[ProofP
     steps = read_steps(proof, variables)
     held: dict[SortedClause, int] = {}  # the clauses that are not deleted, and how often each is there
     for number in count():
-        path, axioms, claims = folder / f"{number}.drat", list(held), dict[SortedClause, None]()
+        path = folder / f"{number}.drat"
+        axioms = list(held)
+        claims: dict[SortedClause, None] = {}  # an ordered set
         added = 0
         with path.open("w", encoding="ascii") as file:
             for kind, clause in steps:
@@ -61,15 +63,17 @@ def cut(proof: Path, variables: int, size: int, folder: Path) -> Iterator[ProofP
                         claims[clause] = None
                         _write(file, [clause])
                 held[clause] = held.get(clause, 0) + 1
-                if (added := added + 1) >= size and claims:
+                added += 1
+                if added >= size and claims:
                     break
-            else:
+            else:  # the last part claims only the empty clause
                 claims.clear()
             # A selector says that its claim is false. One of them is true, and yet each is refuted.
             selectors = range(variables + 1, variables + 1 + len(claims))
             for selector, claim in zip(selectors, claims, strict=True):
                 axioms += [(-selector, -literal) for literal in claim]
-            axioms += [tuple(selectors)] if claims else []
+            if claims:
+                axioms.append(tuple(selectors))
             _write(file, [*((-selector,) for selector in selectors), ()])
         with path.with_suffix(".cnf").open("w", encoding="ascii") as file:
             _write(file, axioms)

@@ -96,7 +96,8 @@ class Refutation:
                     yield [(each, prover.close(each))]
                     continue
                 while True:
-                    yield (batch := early.pop(place, []))
+                    batch = early.pop(place, [])
+                    yield batch
                     if batch and batch[-1][0].cube == each.cube:
                         break
                     for job, (node, closure) in next(results):
@@ -112,14 +113,16 @@ class Refutation:
                     self._file.seek(0)
                     self._file.truncate()
                     self.lemmas, self.decided_by = 0, "whole"
-                    return self._record(root, plain.solution if verdict else plain.steps())
-                until = 2 * time.monotonic() - start
+                    self._record(root, plain.solution if verdict else plain.steps())
+                    return
+                now = time.monotonic()
+                until = now + (now - start)  # the splitter's turn is as long as the solver's was
                 for share in shares:
                     yield share
                     if time.monotonic() > until:
                         break
                 else:
-                    return None
+                    return
 
     def _record(self, node: Node, closure: Closure) -> None:
         if isinstance(closure, np.ndarray):
@@ -188,7 +191,9 @@ def _set_up(model: Model, recipe: Recipe, solver: str | None) -> tuple[()]:
 
 def _search(subtree: Subtree) -> Iterator[tuple[Node, Closure]]:
     for node, closure in _prover.search(subtree):
-        if closure is None:
+        if closure is None:  # only the counting argument needs the domains sent back
             yield node, closure
+        elif isinstance(closure, np.ndarray):
+            yield node._replace(domains=None), closure
         else:
-            yield node._replace(domains=None), closure if isinstance(closure, np.ndarray) else list(closure)
+            yield node._replace(domains=None), list(closure)
