@@ -68,14 +68,16 @@ class Instance:
     @cached_property
     def files(self) -> dict[str, bytes]:
         """The problem as xwsat is given it: where possible, the same grid and list as any other filler."""
-        rules, plain = self.problem.requirements, not self.oddity and self.word_lines()
+        if self.oddity or not self.word_lines():
+            return self.problem_files()
+        rules = self.problem.requirements
         # A typed entry adds its score to a total, so it must not be dropped with the unusable words.
         unusable = (
             word
             for word in self.given
             if (score := self.problem.words.score(word)) and (score < rules.min_score or word in rules.banned)
         )
-        return self.plain_files() if plain and not any(unusable) else self.problem_files()
+        return self.problem_files() if any(unusable) else self.plain_files()
 
     @cached_property
     def files_for_any_release(self) -> dict[str, bytes]:

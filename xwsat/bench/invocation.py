@@ -69,9 +69,8 @@ class Execution:
     stderr: str = ""
     stopped: str | None = None  # the limit that ended it: time, memory or output
     interrupted: bool = False
-    log: Sequence[
-        tuple[float, str]
-    ] = ()  # of an anytime invocation: each line of stderr, and when it was there
+    # Of an anytime invocation: each line of stderr, and when it was there.
+    log: Sequence[tuple[float, str]] = ()
     wall_seconds: float = 0.0
     cpu_seconds: float = 0.0
     peak_mb: float = 0.0

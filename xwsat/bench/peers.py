@@ -52,11 +52,9 @@ class Ingrid(Outsider):
             return EntrantClaim(
                 "filled", [row[: instance.problem.grid.width] for row in ran.stdout.upper().split()]
             )
-        return (
-            EntrantClaim("unfillable")
-            if ran.stderr.strip() == "Error: Unfillable grid"
-            else EntrantClaim.failure(ran)
-        )
+        if ran.stderr.strip() == "Error: Unfillable grid":
+            return EntrantClaim("unfillable")
+        return EntrantClaim.failure(ran)
 
 
 class Orca(Outsider):
@@ -152,8 +150,9 @@ class Gecode(Outsider):
             path = folder / "model.mzn"
             encode_problem(instance.problem, path, by=instance.best_by if task == "best" else None)
             self._headers[instance] = read_header(path)
-            # With an objective, an interrupted search has printed only what it is told to.
-            options = ["--solver", "gecode", "-I", ".", *["--all-solutions"] * (task == "best")]
+            options = ["--solver", "gecode", "-I", "."]
+            if task == "best":  # or else an interrupted search would have printed no fill
+                options.append("--all-solutions")
             return Invocation(
                 [self.program, *options, path.name], {path.name: path.read_bytes(), **GECODE_INCLUDES}
             )

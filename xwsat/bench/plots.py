@@ -145,7 +145,8 @@ def values(records: Records) -> Figure | None:
     instances = grouped((each for each in records if each.values), lambda each: each.instance)
     if not (shown := list(instances.items())[:MAX_VALUE_PANELS]):
         return None
-    (figure, panels), looks, lines = _panels(len(shown), 2.2 if len(shown) > 1 else 3.5), _looks(records), {}
+    figure, panels = _panels(len(shown), 2.2 if len(shown) > 1 else 3.5)
+    looks, lines = _looks(records), {}
     for axes, (instance, runs) in zip(panels, shown, strict=True):
         for run in runs:
             times, reached = ([point[index] for point in run.values] for index in (0, -1))
@@ -308,7 +309,8 @@ def depth(records: Records) -> Figure | None:
     traced = sorted((each for each in records if each.depths), key=lambda each: -len(each.depths))
     if not (longest := list(grouped(traced, lambda each: each.instance).items())[:6]):
         return None
-    (figure, panels), looks, lines = _panels(len(longest), 2.6), _looks(records), {}
+    figure, panels = _panels(len(longest), 2.6)
+    looks, lines = _looks(records), {}
     for axes, (instance, runs) in zip(panels, longest, strict=True):
         for run in runs:
             points = [point[0] for point in run.depths], [point[-1] for point in run.depths]

@@ -105,7 +105,9 @@ def read_header(path: files.PathLike) -> FormulaHeader:
             if key == "problem":
                 text.append(value)
             elif key == "backend":
-                backend = _BACKENDS[_BACKENDS.index(value)]
+                if value not in _BACKENDS:
+                    raise ValueError
+                backend = value
             elif key == "variables":
                 variables = int(value)
             elif key == "cell":
