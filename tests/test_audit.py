@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 import pytest
+import tomli_w
 from hypothesis import given
 from pysat.solvers import Solver
 
@@ -212,6 +214,22 @@ def test_a_certificate_with_no_map_is_audited_too(encoding, monkeypatch):
 def out(tmp_path):
     with inline_jobs():
         return prove(NO_FILL, tmp_path / "out", Settings(jobs=1)).certificate
+
+
+@pytest.mark.parametrize(
+    ("rules", "named"),
+    [
+        ({"patterns": {"1A": "B.C"}}, ["the character '.'"]),
+        ({"patterns": {"1A": "[^A]*"}}, ["the character '^'"]),
+        ({"patterns": {"1A": "[!A-B]?*&*C"}}, []),
+        ({"min_score": 99, "slot_min_score": {"1a": 0}}, ["the slot '1a'"]),
+    ],
+)
+def test_a_rule_that_the_auditor_would_read_as_stricter_is_not_covered(out, rules, named):
+    """With no word left for a slot, it would confirm any CNF."""
+    keys = tomllib.loads((out / PROBLEM).read_text())
+    (out / PROBLEM).write_text(tomli_w.dumps(keys | {"rules": rules}))
+    assert audit.uncovered(out) == named
 
 
 def test_the_folders_auditor_runs_on_the_standard_library_alone(out):

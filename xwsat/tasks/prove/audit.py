@@ -40,6 +40,8 @@ KEYS |= {"classes"}  # which say nothing but through a rule
 RULES = {"min_score", "slot_min_score", "ban", "patterns", "theme", "allow_repeats", "allow_dupes"}
 # A cell is a character, a (REBUS) or a [CHOICE]. Then = is a bar below it, and | a bar on its right.
 CELL = re.compile(r"(\([^()]+\)|\[[^\[\]]+\]|.)(=?\|?)")
+SLOT = re.compile(r"[1-9][0-9]*[AD]")
+PATTERN_MARK = re.compile(r"[?*\[!\]&-]")
 CLAUSE = re.compile(rb"(?:-?[1-9][0-9]{0,8} )*0\n")
 UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)  # what a damaged file raises
 
@@ -99,10 +101,12 @@ class Puzzle:
             found.append("rows of unequal length")
         if any(each.get("required") for each in self.theme):
             found.append("required theme words")
+        found += [f"the slot {x!r}" for x in self.rules.get("slot_min_score", {}) if not SLOT.fullmatch(x)]
         if any("#" in choice for choice in self.choices.values()):
             return [*found, "cells that may become blocks"]
         texts = [*self.typed.values(), *self.choices.values(), *(each["word"] for each in self.theme)]
         texts += [word for words in self.listed.values() for word, _ in words]
+        texts += [PATTERN_MARK.sub("", pattern) for pattern in self.rules.get("patterns", {}).values()]
         for letter in sorted(set("".join(texts)) - set(self.keys.get("keep_letters", ""))):
             if unicodedata.category(letter)[0] not in "LM" or letter != letter.upper():
                 found.append(f"the character {letter!r}")
