@@ -8,7 +8,19 @@ from hypothesis import given
 from tests.examples import examples
 from tests.rule_strategies import rich_problems
 from tests.strategies import rows_of
-from xwsat import Problem, Requirements, Settings, WordList, count, fill, fit_theme, parse_grid
+from xwsat import (
+    Problem,
+    Requirements,
+    Settings,
+    WordList,
+    best_fill,
+    count,
+    explain,
+    fill,
+    fit_theme,
+    parse_grid,
+    prove,
+)
 from xwsat.compiler.optional_blocks import style_tiers
 from xwsat.design.settling import settled_fills
 from xwsat.oracle.backtracker import fills
@@ -91,3 +103,14 @@ def test_no_task_shows_a_grid_without_entries():
 def test_any_number_of_fills_can_be_asked_for():
     problem = Problem(grid_of("...?..."), only(3, 7), ANY)
     assert fill(problem, ONE, n=10**30).count == 2
+
+
+def test_every_task_that_shows_a_fill_passes_over_a_grid_of_blocks_alone(tmp_path):
+    problem = Problem(grid_of("??"), WordList.of(["CAT"]))
+    reference = Settings(backend="reference")
+    assert count(problem, ONE).count == count(problem, reference).count == 1
+    proof = prove(problem, tmp_path / "proof", ONE)
+    results = [task(problem, settings) for task in (fill, best_fill) for settings in (ONE, reference)]
+    results += [explain(problem, ONE).result, proof.result]
+    assert {result.status for result in results} == {"unfillable"}
+    assert proof.why_none == "its CNF admits a grid of blocks alone"

@@ -42,15 +42,20 @@ def compile_problem(problem: Problem) -> Compilation:
     return compilation
 
 
+def compile_puzzle(problem: Problem) -> Compilation:
+    """A grid in which every `[.#]` cell is a block counts, but is no puzzle. This rules it out."""
+    compilation = compile_problem(problem)
+    for clause in optional_blocks.some_entry(compilation):
+        compilation.model.add(clause)
+    return compilation
+
+
 def compile_for_showing(problem: Problem, aim: Objective | None = None) -> Compilation:
     """For a task that shows fills, with an editor's preferences, but none that would work against `aim`."""
-    compilation = compile_problem(problem)
+    compilation = compile_puzzle(problem)
     taste.avoid_crossing_names(compilation)
     if aim is None or aim.by in ("score", "min", "near"):
         taste.break_ties(compilation)
     if aim is None or aim.by in ("min", "near"):
         taste.prefer_few_of_each_class(compilation)
-    # A grid in which every `[.#]` cell is a block counts, but is no puzzle.
-    for clause in optional_blocks.some_entry(compilation):
-        compilation.model.add(clause)
     return compilation

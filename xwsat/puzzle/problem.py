@@ -90,6 +90,10 @@ class Problem:
             if not cell.block and (not only or cell.letters or at in chosen)
         )
 
+    def is_blocked_out(self, filled: Grid) -> bool:
+        """Whether the fill's `[.#]` blocks leave no entry. Such a fill counts, but is never shown."""
+        return self.grid.has_optional_cells and bool(self.grid.slots) and not filled.slots
+
     def unfit_theme_words(self) -> list[str]:
         """The theme words that no slot can take, for their length or for what is typed in."""
         shapes: dict[int, set[tuple[str, ...]]] = {}

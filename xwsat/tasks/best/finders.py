@@ -167,7 +167,7 @@ def _improvements(
 
     def better(grid: Grid) -> Grid | None:
         nonlocal best
-        if not objectives.differs(problem, grid, earlier, apart):
+        if problem.is_blocked_out(grid) or not objectives.differs(problem, grid, earlier, apart):
             return None
         merit = objectives.merit(problem, aim, grid) if aim else ()
         if best is not None and merit <= best:

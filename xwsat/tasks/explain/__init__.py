@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 from xwsat import process, values
-from xwsat.compiler import compile_problem
+from xwsat.compiler import compile_puzzle
 from xwsat.diagnosis.conflicts import locate
 from xwsat.errors import InputError
 from xwsat.puzzle.fill import Fill
@@ -82,7 +82,7 @@ def explanations(
 
 
 def _work(problem: Problem, settings: Settings, seconds: float) -> Iterator[Explanation | Progress]:
-    watch, compilation = Watch(seconds), compile_problem(problem)
+    watch, compilation = Watch(seconds), compile_puzzle(problem)
     efforts = (FIRST_EFFORT * GROWTH**tries for tries in count())
     _, solution, decided_by, suspects, _ = locate(compilation.model, settings, efforts)
     if solution is not None:

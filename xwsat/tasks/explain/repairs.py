@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 
-from xwsat.compiler import compile_problem
+from xwsat.compiler import compile_puzzle
 from xwsat.compiler.compilation import Compilation
 from xwsat.diagnosis.conflicts import Suspects, by_propagation, locate, search
 from xwsat.errors import InputError
@@ -180,7 +180,7 @@ class _Mender:
     def _compiled(self, made: Sequence[Change]) -> Compilation | None:
         """None if the changed problem is refused: an opened entry may overhang in too many ways, say."""
         try:
-            return compile_problem(self._changed(made))
+            return compile_puzzle(self._changed(made))
         except InputError:
             return None
 
@@ -193,7 +193,7 @@ class _Mender:
         return None if solution is None else verified(compilation.problem, compilation.decode(solution))
 
     def _offer(self, made: Sequence[Change], fill: Fill) -> Iterator[Repair]:
-        fill = fit_to_show(compile_problem(self._changed(made)), fill, self._settings)
+        fill = fit_to_show(compile_puzzle(self._changed(made)), fill, self._settings)
         # The changes keep their order: a later block, put in first, may strand the cell of an earlier one.
         made = [change.fitted(fill) if change.fitted else change for change in made]
         text = _in_words(made)

@@ -37,7 +37,7 @@ def reference_fills(
     problem: Problem, settings: Settings, watch: Watch, wanted: int | None, outcome: Outcome
 ) -> Generator[Grid, None, None]:
     """Up to `wanted` fills; None counts them. The count and the verdict go into `outcome`."""
-    with closing(reference_events(problem, settings, watch, partial(_listing, wanted))) as events:
+    with closing(reference_events(problem, settings, watch, partial(_listing, problem, wanted))) as events:
         for event in events:
             outcome.decided_by = REFERENCE
             if event == EXHAUSTED:
@@ -51,13 +51,15 @@ def reference_fills(
             watch.report(f"{outcome.count:,} found by the reference backtracker")
 
 
-def _listing(wanted: int | None) -> Callable[[Grid], Grid | Counted]:
+def _listing(problem: Problem, wanted: int | None) -> Callable[[Grid], Grid | Counted | None]:
     """A count sends only its first fill, for the verifier."""
     numbers = itertools.count()
 
-    def sift(grid: Grid) -> Grid | Counted:
+    def sift(grid: Grid) -> Grid | Counted | None:
+        if wanted:
+            return None if problem.is_blocked_out(grid) else grid
         is_first = next(numbers) == 0
-        return grid if wanted or is_first else Counted(1)
+        return grid if is_first else Counted(1)
 
     return sift
 

@@ -86,6 +86,8 @@ def prove(
         if not isinstance(found, Grid):
             result = _certified(replace(result, stats=stats | found), decided_by)
             return Proof(result, Path(path), encoding=DERIVATIONS[derivation].name)
+        if problem.is_blocked_out(found):
+            return Proof(replace(result, stats=stats), why_none="its CNF admits a grid of blocks alone")
         if derivation == NUMBERS["lattice"] and verify(problem, found):  # the repeats that it allows matter
             derivation = NUMBERS["prefix"]
             continue
