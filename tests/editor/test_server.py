@@ -229,7 +229,11 @@ def test_an_autosave_that_cannot_be_used_is_left_alone(run, folder, server, monk
     put(server, document_of("CAT"))
     stored = folder / "data/xwsat/editor" / f"{server.client.get('/api/work').json()['command']}.xwsat"
     assert json.loads(stored.read_text())["version"] == VERSION
-    for content, cause in (('{"version": 4}', "needs a newer xwsat"), ("{", "damaged")):
+    for content, cause in (
+        ('{"version": 4}', "needs a newer xwsat"),
+        ("{", "damaged"),
+        ("9" * 5000, "a damaged autosave"),
+    ):
         copy = folder / cause / stored.relative_to(folder / "data")
         copy.parent.mkdir(parents=True)
         copy.write_text(content)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 from xwsat.errors import InputWarning, WarningKind, warn
 
-_catching = threading.RLock()  # the warnings filter belongs to the whole process
+catching = threading.RLock()  # the warnings filter belongs to the whole process
 
 
 @contextmanager
 def _recording() -> Iterator[list[InputWarning]]:
     found: list[InputWarning] = []
-    with _catching, warnings.catch_warnings(record=True) as caught:
+    with catching, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InputWarning)
         yield found
     found += (each.message for each in caught if isinstance(each.message, InputWarning))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 import platformdirs
-from pydantic import Base64Bytes, ValidationError
+from pydantic import Base64Bytes
 
 from xwsat import files
 from xwsat.errors import ErrorKind, InputError
@@ -19,6 +19,7 @@ from xwsat.formats import MAX_PUZZLE_BYTES, READABLE
 from xwsat.puzzle.language import Folding
 from xwsat.puzzle.puzzle import Original
 from xwsat.web.document import Asked, Document, Strict
+from xwsat.web.notices import catching
 
 VERSION = 3
 MAX_BYTES = 4 * MAX_PUZZLE_BYTES
@@ -82,7 +83,9 @@ def parse_autosave(data: bytes, name: str) -> Autosave:
         if isinstance(version, int) and version > VERSION:
             raise InputError(f"{name}: an autosave of version {version}, which needs a newer xwsat")
         state = Autosave.model_validate(stored)
-    except (ValidationError, json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
         raise InputError(f"{name}: a damaged autosave; move it away to start afresh") from None
     if state.version == 1 and is_savable(state.source):
         state.file = state.source
@@ -140,7 +143,8 @@ class Shelf:
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Keeps other threads and servers out, from a read to the write that follows from it."""
-        with self.lock_file("shelf") as lock:
+        # Warnings are caught both round this and within it, so their lock must always come first.
+        with catching, self.lock_file("shelf") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
