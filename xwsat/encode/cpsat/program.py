@@ -14,6 +14,8 @@ from xwsat.model.model import Domains, Model
 
 Guard = list[cp_model.IntVar]
 
+_FARTHEST_LIMIT = 2**62 - 1
+
 
 class Program:
     """The CP-SAT counterpart of `Formula`. A variable is made when something first names it."""
@@ -92,8 +94,8 @@ class Program:
             if not any(each is self._true for each in literals):
                 self.cp.add_bool_or(literals).only_enforce_if(guard)
         else:
-            lower = cp_model.INT_MIN if constraint.lower is None else constraint.lower
-            upper = cp_model.INT_MAX if constraint.upper is None else constraint.upper
+            lower = cp_model.INT_MIN if constraint.lower is None else _in_range(constraint.lower)
+            upper = cp_model.INT_MAX if constraint.upper is None else _in_range(constraint.upper)
             weights = cp_model.LinearExpr.sum([self.weight(term) for term in constraint.terms])
             self.cp.add_linear_constraint(weights, lower, upper).only_enforce_if(guard)
 
@@ -122,3 +124,8 @@ class Program:
         for distinct, clashes in broken:
             self._unique_encoding.refine(self, distinct, self._guard(distinct.origin), clashes)
         return bool(broken)
+
+
+def _in_range(limit: int) -> int:
+    """A user's limit may be past CP-SAT's 64 bits, which no sum comes near."""
+    return max(-_FARTHEST_LIMIT, min(limit, _FARTHEST_LIMIT))
