@@ -59,3 +59,8 @@ def test_a_hard_size_does_not_starve_the_rest(monkeypatch):
     found = task.squares(WordList.of(["AT", "CAT"]), settings=Settings(), watch=Watch(1000))
     assert [square.name for square in found] == ["2x2", "3x3"]
     assert turns[0][1] <= task.FIRST_TURN < turns[2][1]
+
+
+def test_a_first_row_is_folded_before_it_is_measured():
+    (square,) = task.squares(WordList.of(["AT", "NO", "AN", "TO"]), first_row="a t")
+    assert (square.size, square.result.status) == ((2, 2), "filled")
