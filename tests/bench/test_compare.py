@@ -237,3 +237,9 @@ def test_runs_go_to_a_cluster(run):
         result = run(*ON_RING, *shell(RIGHT), *options, files=RING)
         assert cluster.scheduler.n_tasks == 2
     assert [each["status"] for each in runs(result).values()] == ["filled", "filled"]
+
+
+def test_a_count_is_not_decided_by_json_that_has_none(run):
+    uncounted = shell("""printf '\\173"status": "filled"}'""")
+    result = run(*ON_RING, "--task", "count", *uncounted, "--json", files=RING)
+    assert (runs(result)["sh"]["status"], runs(result)["sh"]["note"]) == ("error", "its JSON has no count")

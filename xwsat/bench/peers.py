@@ -214,7 +214,8 @@ class CommandPeer(Outsider):
     def claim(self, instance: Instance, task: str, ran: Execution) -> EntrantClaim:
         lines = [line.strip() for line in ran.stdout.splitlines() if line.strip()]
         if claim := EntrantClaim.of_json(ran):
-            return claim
+            lacks_count = task == "count" and claim.status == "filled" and claim.count is None
+            return EntrantClaim("error", note="its JSON has no count") if lacks_count else claim
         if ran.code == 20:
             return EntrantClaim("unfillable")
         if ran.code == 3:
