@@ -16,6 +16,7 @@ from xwsat.errors import ErrorKind, InputError, InputWarning
 from xwsat.formats import parse_puzzle, read_puzzle, render_puzzle, write_puzzle
 from xwsat.formats.grid_text import grid_rows, parse_grid
 from xwsat.puzzle.grid import BLOCK, Cell, Grid
+from xwsat.puzzle.puzzle import Puzzle
 
 pytestmark = pytest.mark.filterwarnings("ignore::xwsat.errors.InputWarning")
 
@@ -404,3 +405,13 @@ def test_a_theme_entry_keeps_its_flag_while_it_is_filled(run, tmp_path):
     files = {"p.cfp": CFP.replace("ZEBRA", "Z-B-A"), "w.txt": "zebra\n"}
     assert run("fill", "p.cfp", "w.txt", "-o", "p.cfp", "--jobs", 1, files=files).exit_code == 0
     assert read_puzzle(tmp_path / "p.cfp").theme_slots == {"1A"}
+
+
+def test_a_puz_whose_table_of_circles_stops_early_can_be_edited():
+    file = puz.load(render_puzzle(Puzzle(parse_grid("CAT\nO#A\nWED")), ".puz"))
+    file.helpers.clear()
+    file.extensions[puz.Extensions.Markup] = bytes([puz.GridMarkup.Circled])
+    puzzle = parse_puzzle(file.tobytes(), "p.puz")
+    grid = puzzle.grid.with_cells({(2, 2): Cell(letters="D", circled=True)})
+    saved = parse_puzzle(render_puzzle(puzzle.with_grid(grid), ".puz"), "p.puz")
+    assert [at for at, cell in saved.grid.cells() if cell.circled] == [(0, 0), (2, 2)]

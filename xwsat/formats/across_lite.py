@@ -22,6 +22,7 @@ from xwsat.puzzle.puzzle import Puzzle
 _MAX_REBUSES = 255  # a cell's key is one byte, and 0 is none
 _MAX_SECTION = 0xFFFF
 _MAX_BYTES = 2 << 20  # puzpy sums each byte in Python, several times
+_CELL_TABLES = (puz.Extensions.Rebus, puz.Extensions.Markup)
 _HEADER = struct.Struct(puz.HEADER_FORMAT)
 # The bytes of the masked checksum that cover the header, and the solution.
 _OF_HEADER, _OF_SOLUTION = 0xFF_0000_00FF, 0xFF00_0000_FF00
@@ -87,9 +88,7 @@ def load(data: bytes, reading: Reading) -> puz.Puzzle:
     reading.check_size(file.height, file.width)
     size = file.height * file.width
     strings = data[len(file.preamble) + _HEADER.size + 2 * size :].count(0)
-    tables = [
-        file.extensions.get(name, bytes(size)) for name in (puz.Extensions.Rebus, puz.Extensions.Markup)
-    ]
+    tables = [file.extensions.get(name, bytes(size)) for name in _CELL_TABLES]
     if len(file.solution) != size or strings < 3 + len(file.clues):
         raise puz.PuzzleFormatError("it ends early")
     if not summed:
@@ -101,6 +100,9 @@ def load(data: bytes, reading: Reading) -> puz.Puzzle:
         reading.warn(
             "a checksum does not match, so its text may have been changed or damaged", WarningKind.READ_AS
         )
+    for name in _CELL_TABLES:
+        if name in file.extensions:  # one that stops early, with a right checksum, marks no later cell
+            file.extensions[name] = file.extensions[name].ljust(size, b"\0")
     return file
 
 
