@@ -60,6 +60,17 @@ class Watch:
         stage._deadline = min(self._deadline, time.monotonic() + seconds)
         return stage
 
+    def while_improving(self, patience: float, on_fill: Callable[[Any], None]) -> "Watch":
+        """A watch for one stage, which ends `patience` seconds after its latest fill, or with this one."""
+        due = math.inf
+
+        def found(result: Any) -> None:
+            nonlocal due
+            on_fill(result)
+            due = time.monotonic() + patience
+
+        return Watch(None, self._on_progress, lambda: self.expired or time.monotonic() > due, found)
+
     @property
     def hears_fills(self) -> bool:
         return self._on_fill is not None

@@ -1,6 +1,5 @@
 """Solve a puzzle from its clues: they weigh the words, and the optimiser finds the fill most believed in."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -200,15 +199,5 @@ def _with_guesses(
 
 
 def _heaviest(compilation: Compilation, settings: Settings, watch: Watch, patience: float) -> Outcome:
-    deadline = float("inf")
-
-    def improved(better: Outcome) -> None:
-        nonlocal deadline
-        watch.found(_result(compilation, better))
-        deadline = time.monotonic() + patience
-
-    def over() -> bool:
-        return watch.expired or time.monotonic() > deadline
-
-    patient = Watch(None, lambda progress: watch.report(*progress), over)
-    return final_outcome(Job(compilation.model, settings, optimising=True), patient, improved)
+    patient = watch.while_improving(patience, lambda better: watch.found(_result(compilation, better)))
+    return final_outcome(Job(compilation.model, settings, optimising=True), patient, patient.found)

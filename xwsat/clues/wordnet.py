@@ -20,7 +20,6 @@ class Sense:
     spelling: str
     definition: str
     synonyms: tuple[str, ...]
-    kind: str  # the broader term, if any
     rank: int  # among the word's senses in this part of speech, from 0
     uses: int  # in WordNet's tagged texts
 
@@ -42,11 +41,11 @@ def senses(word: str, part: str | None = None) -> list[Sense]:
     found = []
     for field in _fields(headwords, word):
         number, rank, uses, spelling = field.split(",", 3)
-        its_part, definition, synonyms, *kind = meanings[int(number)].split("\t")
+        its_part, definition, synonyms, *_ = meanings[int(number)].split("\t")
         if part in (None, its_part):
             names = tuple(synonyms.split(",")) if synonyms else ()
             spelling = spelling or word.lower()
-            found.append(Sense(its_part, spelling, definition, names, "".join(kind), int(rank), int(uses)))
+            found.append(Sense(its_part, spelling, definition, names, int(rank), int(uses)))
     return found
 
 

@@ -1,7 +1,6 @@
 """The searches that write a draft's pencil letters. Only `replace` and `refill_round` change ink."""
 
 import math
-import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
@@ -198,16 +197,12 @@ class Redrafter:
 
     def _patiently(self, seconds: float, written: Callable[[Grid], Draft]) -> Watch:
         """A watch that ends `seconds` after the last better fill, and passes each one on."""
-        due = math.inf
 
         def found(result: Result) -> None:
-            nonlocal due
             if result.fill:
-                due = time.monotonic() + seconds
                 self._on_better(written(result.fill.grid))
 
-        outer = self._watch
-        return Watch(None, lambda p: outer.report(*p), lambda: outer.expired or time.monotonic() > due, found)
+        return self._watch.while_improving(seconds, found)
 
     def _of(self, result: Result) -> Redraft:
         draft = self._draft.with_grid(result.fill.grid) if result.fill else None
