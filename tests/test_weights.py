@@ -19,6 +19,7 @@ from xwsat import InputError, Settings, best_fill, check, parse_grid, prove
 from xwsat.oracle.backtracker import fills
 from xwsat.oracle.objectives import value
 from xwsat.puzzle.objective import Objective
+from xwsat.tasks.best.finders import PASSED_OVER
 from xwsat.tasks.prove.certificate import WEIGHTS
 from xwsat.tasks.prove.derivations import NUMBERS, Claim, derive
 
@@ -55,7 +56,11 @@ def test_the_best_fill_is_the_oracles(problem, seed, backend):
     weights = random_weights(problem, every, seed)
     result = best_fill(problem, Settings(jobs=1, backend=backend), weights=weights)
     best = max(value(problem, Objective("weights", weights=weights), grid) for grid in every)
-    assert (result.objective, result.bound, result.optimal) == (best, best, True)
+    if problem.grid.has_optional_cells and result.reason == PASSED_OVER:  # to keep the grid's style
+        assert result.objective < best <= result.bound
+        assert result.optimal is False
+    else:
+        assert (result.objective, result.bound, result.optimal) == (best, best, True)
 
 
 @examples(60)
