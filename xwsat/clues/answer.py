@@ -95,7 +95,7 @@ def answer(
     if grid.has_optional_cells or grid.overhang:
         raise InputError("clues belong to fixed slots, and this grid's slots are not fixed")
     queries = {
-        slot.id: Query(text, sum(len(grid[at].letters) or 1 for at in slot.cells))
+        slot.id: Query(text, grid.room(slot.cells))
         for slot in grid.slots
         if (text := without_enumeration(clues.get(slot.id, ""))) and not grid.typed(slot)
     }

@@ -42,7 +42,7 @@ class Specification:
         lines = [[(r, c) for c in range(width)] for r in range(height)]
         if self.style.allows_down:
             lines += [[(r, c) for r in range(height)] for c in range(width)]
-        return max(map(self.start.room, lines))
+        return max(map(self.grid.room, lines))
 
     @cached_property
     def unpaired(self) -> tuple[str, ...]:

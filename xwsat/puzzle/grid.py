@@ -125,6 +125,17 @@ class Grid:
         letters = [self.rows[row][column].letters for row, column in slot.cells]
         return "".join(letters) if all(letters) else None
 
+    def room(self, cells: Iterable[Position]) -> int:
+        """The letters that the cells take, of which a rebus has several."""
+        return sum(len(self[at].letters) or 1 for at in cells)
+
+    def spread(self, word: str, cells: Iterable[Position]) -> Iterator[tuple[Position, str]]:
+        """Each cell, and its part of the word."""
+        for at in cells:
+            room = self.room([at])
+            yield at, word[:room]
+            word = word[room:]
+
     @cached_property
     def flip(self) -> tuple[bool, bool]:
         """Whether the grid's symmetry reverses its rows, and its columns: a half turn, or else a mirror."""
@@ -174,19 +185,18 @@ class Grid:
         slot = slot if isinstance(slot, Slot) else self.slot(slot)
         if not all(at[0] < self.height and at[1] < self.width for at in slot.cells):
             raise InputError(f"{slot.name} is a slot of another grid")
-        word = _as_typed(word, sum(len(self[position].letters) or 1 for position in slot.cells))
-        widths = [len(self[position].letters) or 1 for position in slot.cells]
-        if len(word) != sum(widths):
-            raise InputError(f"{slot.name} takes {sum(widths)} letters, and {word} has {len(word)}")
-        letters = {}
-        for position, width in zip(slot.cells, widths, strict=True):
-            cell, text, word = self[position], word[:width], word[width:]
+        room = self.room(slot.cells)
+        word = _as_typed(word, room)
+        if len(word) != room:
+            raise InputError(f"{slot.name} takes {room} letters, and {word} has {len(word)}")
+        letters = dict(self.spread(word, slot.cells))
+        for position, text in letters.items():
+            cell = self[position]
             if cell.letters not in ("", text) or (cell.choices and text not in cell.choices):
                 held = cell.letters or f"[{cell.choices}]"
                 raise InputError(
                     f"{slot.name} cannot have {text} at {describe(position)}, which holds {held}"
                 )
-            letters[position] = text
         return self.with_letters(letters)
 
 

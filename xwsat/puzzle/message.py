@@ -57,7 +57,7 @@ def placings(grid: Grid, message: str, along: str) -> list[Placing]:
 
 
 def _on_path(grid: Grid, message: str, path: list[Position], ring: bool) -> Iterator[Placing]:
-    widths = {at: len(grid[at].letters) or 1 for at in path}
+    widths = {at: grid.room([at]) for at in path}
     cells = path + path if ring else path
     for start in range(len(path)):
         placing, done = {}, 0

@@ -70,25 +70,14 @@ class Start:
             *(((r, c), True) for (r, c), cell in grid.cells() if cell.bar_below and r + 1 < grid.height),
         ]
 
-    def room(self, cells: Iterable[Position]) -> int:
-        """The letters that the cells hold, of which a rebus has several."""
-        return sum(len(self.grid[at].letters) or 1 for at in cells)
-
     def spans(self, line: Sequence[Position], length: int) -> Iterator[Cells]:
         """Each run of two or more of the line's cells that holds so many letters."""
-        before = list(accumulate((self.room([at]) for at in line), initial=0))
+        before = list(accumulate((self.grid.room([at]) for at in line), initial=0))
         index_of = {letters: index for index, letters in enumerate(before)}
         for first, letters in enumerate(before):
             end = index_of.get(letters + length, first)
             if end - first >= 2:
                 yield tuple(line[first:end])
-
-    def spread(self, word: str, cells: Cells) -> Iterator[tuple[Position, str]]:
-        """Each cell, and its part of the word."""
-        for at in cells:
-            room = self.room([at])
-            yield at, word[:room]
-            word = word[room:]
 
     def stays_white(self, at: Position) -> bool:
         cell = self.grid[at]

@@ -223,11 +223,15 @@ class WordList:
         new = "".join(sorted(set(letters) - set(self.alphabet)))
         return replace(self, alphabet=self.alphabet + new) if new else self
 
+    def folded(self, written: str) -> str:
+        """The word as this list would hold it. One in bare capitals is taken as folded."""
+        return written if as_held(written) else word_of(written, self.spellings.folding)
+
     def with_words(self, scored: Mapping[str, float]) -> "WordList":
-        """The list with these words added, or scored anew. One in bare capitals is taken as folded."""
+        """The list with these words added, or scored anew."""
         folded: dict[str, float] = {}
         for written, score in _pairs(scored):
-            word = written if as_held(written) else word_of(written, self.spellings.folding)
+            word = self.folded(written)
             folded[word] = DEFAULT_SCORE if score is None else checked_score(score, written)
         return self._with(folded)
 

@@ -12,7 +12,6 @@ from xwsat.puzzle.grid import MAX_SIDE, Grid
 from xwsat.puzzle.problem import Problem
 from xwsat.puzzle.requirements import Requirements
 from xwsat.puzzle.wordlist import WordList
-from xwsat.puzzle.written import as_held, word_of
 from xwsat.settings import Settings
 from xwsat.tasks.fill import fill
 from xwsat.tasks.result import Result, arguments
@@ -70,8 +69,8 @@ def squares(
         sizes = [
             (values.whole(a, "a side"), values.whole(b, "a side")) for a, b in values.pairs(sizes, "sizes")
         ]
-    if first_row is not None and not as_held(values.text(first_row, "first_row")):
-        first_row = word_of(first_row, words.spellings.folding)
+    if first_row is not None:
+        first_row = words.folded(values.text(first_row, "first_row"))
     pending = {
         size: Problem(_grid(size, first_row), words, requirements)
         for size in (sizes_for(words, first_row=first_row) if sizes is None else sizes)

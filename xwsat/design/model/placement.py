@@ -73,7 +73,7 @@ class Placement:
                 for earlier in self.places.values():
                     if cells in earlier:
                         geometry.forbid([there, earlier[cells]], THEME)
-            for at, letters in self._start.spread(word, cells):
+            for at, letters in self._start.grid.spread(word, cells):
                 self.write(at, letters, [there], THEME)
         self._slots[word] = slots
         self._variables[word] = variable
@@ -124,7 +124,7 @@ class Placement:
         letters = dict(self._typed)
         reasons = {}
         for word, cells in theme.items():
-            for at, letter in self._start.spread(word, cells):
+            for at, letter in self._start.grid.spread(word, cells):
                 if at in self._typed:
                     continue
                 letters[at] = letter

@@ -94,7 +94,7 @@ class ThemeSpecification:
         """The blocks, with the typed letters and these theme words."""
         letters = letters_of(self.grid)
         for word, cells in theme.items():
-            letters.update(self.with_required.start.spread(word, cells))
+            letters.update(self.grid.spread(word, cells))
         return Pattern(self.grid, blocks, theme, letters, reasons={})
 
     def problem(self, pattern: Pattern) -> Problem:
