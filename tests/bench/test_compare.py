@@ -136,6 +136,15 @@ def test_a_file_that_holds_something_else_is_not_appended_to(run, content):
     assert Path("r.jsonl").read_text() == content
 
 
+@pytest.mark.parametrize("edit", [{"timeout": 10**400}, {"values": [[]]}, {"depths": [[]]}])
+def test_a_result_that_cannot_be_shown_is_refused(run, edit):
+    line = Path(__file__).with_name("version-1.jsonl").read_text().splitlines()[0]
+    result = run("compare", "r.jsonl", files={"r.jsonl": json.dumps(json.loads(line) | edit)})
+    assert result.exit_code == 2
+    assert "r.jsonl:1" in result.stderr
+    assert next(iter(edit)) in result.stderr
+
+
 @pytest.mark.parametrize(
     ("head", "tail", "message"),
     [

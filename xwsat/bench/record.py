@@ -1,8 +1,8 @@
 """The result of one run, and the JSON Lines file that such records are appended to."""
 
 import json
-import math
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -132,6 +132,8 @@ def _record(keys: Any, where: str) -> Record:
         if not sound:
             raise InputError(f"{where}: {each.name} is missing, or of the wrong kind")
     record = Record(**{name: keys[name] for name in names if name in keys})
+    if [] in (*record.depths, *record.values):
+        raise InputError(f"{where}: a point of its depths or values is empty")
     return record if version == VERSION else _from_version_1(record)
 
 
@@ -150,7 +152,7 @@ def fits(value: Any, kind: Any) -> bool:
         items = value.values() if isinstance(value, dict) else value if type(value) is list else ()
         return type(value) is container and all(fits(item, get_args(kind)[-1]) for item in items)
     if kind is float:
-        return type(value) is int or (type(value) is float and math.isfinite(value))
+        return type(value) in (int, float) and abs(value) <= sys.float_info.max
     return type(value) is kind
 
 

@@ -34,6 +34,7 @@ EXTENSIONS = {
 }
 _LITERALS = ("sat", "opb")  # the backends whose letters are literals
 _BACKENDS = (*_LITERALS, "cpsat", "minizinc", "xcsp3")
+_MAX_VARIABLES = 2**31 - 1
 _MAX_BINARY_BYTES = 2 << 30  # a protocol buffer's own limit
 
 
@@ -98,18 +99,22 @@ def _checked_lines(path: files.PathLike) -> list[str]:
 
 
 def read_header(path: files.PathLike) -> FormulaHeader:
-    backend, variables, letters, text = "sat", 0, [], []
+    backend, variables = "sat", 0
+    letters: list[Letter] = []
+    text = []
     for number, line in enumerate(_checked_lines(path), 1):
         key, _, value = line.partition(" ")
         try:
             if key == "problem":
                 text.append(value)
             elif key == "backend":
-                if value not in _BACKENDS:
-                    raise ValueError
                 backend = value
+                if letters or backend not in _BACKENDS:  # the cells so far were checked against another
+                    raise ValueError
             elif key == "variables":
                 variables = int(value)
+                if letters or not 0 <= variables <= _MAX_VARIABLES:
+                    raise ValueError
             elif key == "cell":
                 letters.append(_letter(value, backend, variables))
         except ValueError:
@@ -149,7 +154,7 @@ def _letter(text: str, backend: str, variables: int) -> Letter:
         if backend not in _LITERALS:
             sound = len(numbers) == 2 and 0 <= numbers[0] < variables
         else:
-            sound = all(0 < abs(literal) <= variables < 2**31 for literal in numbers)
+            sound = all(0 < abs(literal) <= variables for literal in numbers)
         if not sound:
             raise ValueError
     return Letter((int(row) - 1, int(column) - 1), symbols)
