@@ -45,6 +45,12 @@ def test_any_other_has_them_in_words(extension):
     assert back(pair, extension) == pair
 
 
+@pytest.mark.parametrize("extension", [".puz", ".xd", ".cfp"])
+def test_a_link_with_no_clue_to_word_it_is_named_as_lost(extension):
+    with pytest.warns(InputWarning, match=r"links from entries that have no clue \(1A\)"):
+        render_puzzle(Puzzle(RING, links=[("1A", "3A")]), extension)
+
+
 @pytest.mark.parametrize(
     ("across", "down", "links"),
     [

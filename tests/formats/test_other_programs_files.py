@@ -122,6 +122,17 @@ def test_jpz():
     assert parse_puzzle(zipped(puzzle=render_puzzle(PLAIN, ".jpz")), "p.jpz") == PLAIN
 
 
+def test_jpz_cdata_has_no_entities():
+    text = JPZ.replace("<span>Not&nbsp;yes</span>", "<![CDATA[HTML's &nbsp;]]>&nbsp;is")
+    assert parse_puzzle(text.encode(), "p.jpz").clues == {"2A": "HTML's &nbsp;\xa0is (2)"}
+
+
+def test_jpz_keeps_a_line_break_before_an_indent():
+    puzzle = Puzzle(PLAIN.grid, notes="Roses\n  are red", clues={"1A": "One\n\ttwo"})
+    read = parse_puzzle(render_puzzle(puzzle, ".jpz"), "p.jpz")
+    assert (read.notes, read.clues) == ("Roses\nare red", {"1A": "One\ntwo"})
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from xwsat.errors import WarningKind, warn
+from xwsat.errors import WarningKind, some_of, warn
 from xwsat.formats.links import links_in_words
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.puzzle import TEXTS, Puzzle
@@ -38,6 +38,8 @@ def without(puzzle: Puzzle, lacking: Collection[str], form: str) -> Puzzle:
     grid, lost = _grid_without(puzzle.grid, lacking)
     kept = puzzle.with_grid(grid)
     if "links" in lacking:
+        if unclued := [link[0] for link in kept.links if not kept.clues.get(link[0])]:
+            lost.append(f"the links from entries that have no clue ({some_of(unclued)})")
         kept = links_in_words(kept)
     if "clues" not in lacking and (gone := len(puzzle.clues) - len(kept.clues)):
         lost.append(f"the clues of entries that change as a result ({gone})")

@@ -28,6 +28,7 @@ _OTHER_TEXTS = {
 # The other methods unpack a whole block at once, however little is asked for.
 ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _MAX_WORD_CELLS = 4 * MAX_SIDE**2
+_INDENT = re.compile(r"\n[ \t]+")
 
 
 def parse(data: bytes, reading: Reading) -> Puzzle:
@@ -101,7 +102,7 @@ def plain_text(element: Element | None, reading: Reading, where: str) -> str:
         return ""
     for child in element.iter():
         # Line ends round a tag, or before an indent, only lay the XML out.
-        child.text, child.tail = (re.sub(r"\n[ \t]+", " ", text or "") for text in (child.text, child.tail))
+        child.text, child.tail = (_INDENT.sub(" ", text or "") for text in (child.text, child.tail))
     for child in element.iter():
         if child.tag in ("br", "p", "div", "li"):
             child.text = f"\n{child.text}"
@@ -255,7 +256,7 @@ def render(puzzle: Puzzle) -> bytes:
         body.set("alphabet", "".join(sorted(letters.union(ascii_uppercase))))
     metadata = SubElement(body, "metadata")
     for name, tag in METADATA.items():
-        SubElement(metadata, tag).text = getattr(puzzle, name)
+        SubElement(metadata, tag).text = _unindented(getattr(puzzle, name))
     crossword = SubElement(body, "crossword")
     table = SubElement(crossword, "grid", width=str(grid.width), height=str(grid.height))
     SubElement(table, "grid-look", {"numbering-scheme": "normal"})
@@ -268,6 +269,11 @@ def render(puzzle: Puzzle) -> bytes:
     indent(root)
     data: bytes = tostring(root, "UTF-8", xml_declaration=True)
     return data + b"\n"
+
+
+def _unindented(text: str) -> str:
+    """So that a line break is not taken for the layout of the XML, and lost."""
+    return _INDENT.sub("\n", text)
 
 
 def cell_attributes(cell: Cell) -> dict[str, str]:
@@ -300,6 +306,6 @@ def _write_entries(puzzle: Puzzle, crossword: Element) -> None:
                 continue
             label = ",".join(str(each.number) for each in [slot, *puzzle.linked_after(slot)])
             clue = SubElement(listed, "clue", word=word_ids[slot.id], number=label)
-            clue.text = puzzle.clues.get(slot.id, "")
+            clue.text = _unindented(puzzle.clues.get(slot.id, ""))
             if slot.id in later:
                 clue.set("is-link", "1")

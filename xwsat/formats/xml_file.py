@@ -1,5 +1,6 @@
 """XML from a stranger, parsed within limits."""
 
+import re
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
@@ -8,6 +9,7 @@ from defusedxml.ElementTree import fromstring
 from xwsat.formats.reading import Reading
 
 _MAX_TAGS = 500_000  # several times those of the largest grid
+_CDATA_OR_NBSP = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&nbsp;", re.DOTALL)
 
 
 def parse_xml(data: bytes, reading: Reading) -> Element:
@@ -26,5 +28,5 @@ def parse_xml(data: bytes, reading: Reading) -> Element:
 
 
 def well_formed(data: bytes) -> bytes:
-    """Crossword Compiler writes one HTML entity without declaring it."""
-    return data.lstrip().replace(b"&nbsp;", b"&#160;")
+    """Crossword Compiler writes one HTML entity without declaring it. In CDATA it is no entity."""
+    return _CDATA_OR_NBSP.sub(lambda found: found[1] or b"&#160;", data.lstrip())
