@@ -280,3 +280,10 @@ def test_a_fill_that_explain_meets_is_passed_on():
     assert found.complete
     assert found.decided_by
     assert [each.fill for each in seen] == [found.fill]
+
+
+def test_a_cell_whose_choices_are_cleared_may_still_become_a_block():
+    grid = Grid.open(1, 4).with_cells({(0, 0): Cell(choices="XY", optional=True), (0, 1): Cell(letters="A")})
+    problem = replace(problem_of("....", "CART"), grid=grid)
+    cleared = {repair.cells: repair.problem.grid for repair in explain(problem).repairs}
+    assert cleared[(0, 0),][0, 0] == Cell(optional=True)

@@ -76,7 +76,10 @@ def _clear_letter(problem: Problem, at: Position) -> Change:
 
 def _clear(what: str, cells: tuple[Position, ...]) -> Change:
     def apply(problem: Problem) -> Problem:
-        return replace(problem, grid=problem.grid.with_letters(dict.fromkeys(cells, "")))
+        grid = problem.grid
+        # A cell that may become a block still may.
+        cleared = {at: replace(grid[at], letters="", choices="") for at in cells}
+        return replace(problem, grid=grid.with_cells(cleared))
 
     return Change("clear", "clear", what, apply, cells)
 
