@@ -7,7 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editor.test_tasks import draft_of, redrafter, shown
+from xwsat import Grid, Puzzle, Requirements
+from xwsat.puzzle.language import PLAIN
 from xwsat.puzzle.word_class import WordClass
+from xwsat.web.document import ClassRule, Document
 from xwsat.web.shelf import parse_autosave
 
 WORDS = "cat;90\ncot;80\ncut;70\ndog;50\n"
@@ -77,6 +80,13 @@ def test_the_options_reach_new_and_resumed_work(serve, tmp_path):
     stored = next(tmp_path.glob("data/**/*.xwsat"))
     rules = parse_autosave(stored.read_bytes(), "").document.rules.requirements
     assert rules.at_most == ((WordClass("pets.txt", frozenset({"CAT", "DOG"})), 0),)
+
+
+def test_a_class_stays_listed_once_it_has_no_rule():
+    pets = ClassRule(name="pets.txt", words=["CAT", "DOG"])
+    document = Document.of(Puzzle(Grid.open(3, 3)))
+    document.rules.classes = [pets.model_copy(update={"no_cross": True}), ClassRule(name="C*")]
+    assert document.with_rules(Requirements(), PLAIN).rules.classes == [pets, ClassRule(name="C*")]
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)

@@ -220,8 +220,10 @@ class Document(Strict):
         return Draft(self.grid, words, self.rules.requirements, **flagged)
 
     def with_rules(self, requirements: Requirements, folding: Folding) -> "Document":
-        """The theme's text follows a change to the theme."""
+        """The theme's text follows a change to the theme. A class that has no rule stays in the list."""
         rules, text = Rules.of(requirements), self.theme_text
+        ruleless = [each for each in self.rules.classes if each.name not in requirements.classes]
+        rules.classes += [ClassRule(name=each.name, words=each.words) for each in ruleless]
         if text is not None and rules.theme != self.rules.theme:
             text = restated(text, requirements.theme, folding)
         return self.model_copy(update={"rules": rules, "theme_text": text})
