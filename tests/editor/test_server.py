@@ -12,9 +12,11 @@ import pytest
 
 from tests.editor.server import WORDS, alive, document_of, eventually
 from tests.llm import service  # noqa: F401
+from tests.strategies import problem_of
 from xwsat.errors import InputError
 from xwsat.formats import WRITABLE, read_puzzle
 from xwsat.formats.library import library_grids
+from xwsat.formats.problem import write_problem
 from xwsat.puzzle.puzzle import Puzzle
 from xwsat.puzzle.wordlist import WordList
 from xwsat.settings import Settings
@@ -331,8 +333,12 @@ def test_the_language_and_the_users_own_list_are_used(serve, tmp_path):
     assert folded == {"word": "OELE", "spelling": "Öle", "score": 70}
 
 
-def test_the_theme_may_come_through_a_pipe(serve, tmp_path):
-    os.mkfifo(tmp_path / "theme")
-    Thread(target=(tmp_path / "theme").write_text, args=["cat\n"], daemon=True).start()
-    work = serve("3x3", "words.txt", "--theme", "theme").client.get("/api/work").json()
-    assert [each["word"] for each in work["document"]["rules"]["theme"]] == ["CAT"]
+@pytest.mark.parametrize("arguments", [("3x3", "words.txt"), ("problem.toml",)])
+def test_the_theme_and_the_bans_may_come_through_pipes(serve, tmp_path, arguments):
+    write_problem(problem_of("...", "CAT DOG"), tmp_path / "problem.toml")
+    for name, text in {"theme": "cat\n", "bans": "dog\n"}.items():
+        os.mkfifo(tmp_path / name)
+        Thread(target=(tmp_path / name).write_text, args=[text], daemon=True).start()
+    work = serve(*arguments, "--theme", "theme", "--ban-file", "bans").client.get("/api/work").json()
+    rules = work["document"]["rules"]
+    assert ([each["word"] for each in rules["theme"]], rules["banned"]) == (["CAT"], ["DOG"])

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
@@ -53,6 +53,9 @@ class Lexicon:
     pangram: bool = False
     pangram_letters: str | None = None
     stored: "ProblemFile | None" = None  # whose words and rules these add to, or override
+    # What was read, by path. A lexicon shares these with its copies, since a pipe can be read only once.
+    _themes: dict[str, tuple[ThemeWord, ...]] = field(default_factory=dict, compare=False, repr=False)
+    _word_sets: dict[str, frozenset[str]] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def folding(self) -> Folding:
@@ -82,7 +85,9 @@ class Lexicon:
     def read_theme(self, path: str) -> tuple[ThemeWord, ...]:
         from xwsat.formats.theme import read_theme
 
-        return read_theme(path, charset=self.charset, folding=self.folding)
+        if path not in self._themes:
+            self._themes[path] = read_theme(path, charset=self.charset, folding=self.folding)
+        return self._themes[path]
 
     @cached_property
     def requirements(self) -> Requirements:
@@ -131,8 +136,10 @@ class Lexicon:
         return banned
 
     def _words_in(self, path: str) -> frozenset[str]:
-        listed = read_words([path], charset=self.charset, folding=self.folding)
-        return frozenset(word for word, _ in listed.items())
+        if path not in self._word_sets:
+            listed = read_words([path], charset=self.charset, folding=self.folding)
+            self._word_sets[path] = frozenset(word for word, _ in listed.items())
+        return self._word_sets[path]
 
     def _banned_word(self, written: str) -> str:
         if _FOR_A_SLOT.match(written):

@@ -155,10 +155,7 @@ def _asked(inputs: Inputs) -> "Asked":
     """The rules of the options alone, which also apply to work that is resumed."""
     from xwsat.web.document import Asked, Rules
 
-    if inputs.lexicon.stored:
-        rules = Rules.of(inputs.theming.requirements(inputs.named))
-    else:  # they are all the rules, and a theme that was piped in cannot be read again
-        rules = Rules.of(inputs.word_rules)
+    rules = Rules.of(inputs.theming.requirements(inputs.named))
     return Asked(
         min_score=inputs.named.min_score,
         allow_repeats=rules.allow_repeats,
