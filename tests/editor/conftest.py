@@ -14,7 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.editor.editor_page import DESKTOP, Editor
 from tests.editor.server import PATIENCE, WORDS, Server, document_of
-from tests.editor.solving_page import MINI, show
+from tests.editor.solving_page import MINI, host
+from xwsat.formats.page import render
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first takes far less CPU
 FLAGS = [
@@ -128,9 +129,9 @@ def edit(page, server):
 
 
 @pytest.fixture
-def play(page, tmp_path):
+def play(page):
     """Shows a puzzle on the page to play."""
     page.on("dialog", accept := lambda dialog: dialog.accept())
-    yield lambda puzzle=MINI: show(page, puzzle, tmp_path)
+    yield lambda puzzle=MINI: host(page, render(puzzle))
     page.remove_listener("dialog", accept)
     page.evaluate("localStorage.clear()")

@@ -7,6 +7,7 @@ from xwsat.formats.page import render
 from xwsat.puzzle.grid import VOID, Cell, Grid
 from xwsat.puzzle.puzzle import Puzzle
 
+SITE = "https://puzzle.test/"  # the browser answers it from a route
 CLUES = {"1A": "Feline", "4A": "Exist", "5A": "Marry", "1D": "Crow's cry", "2D": "Live", "3D": "Bear"}
 
 
@@ -24,6 +25,12 @@ FANCY = Grid(
 def show(page, puzzle, folder):
     (folder / "puzzle.html").write_bytes(render(puzzle))
     page.goto((folder / "puzzle.html").as_uri())
+
+
+def host(page, html):
+    """As from a site. Under load, Chromium can lose a file's storage between two quick visits."""
+    page.route(SITE, lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.goto(SITE)
 
 
 def letters(page):

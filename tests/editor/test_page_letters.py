@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editor.server import document_of
-from tests.editor.solving_page import cursor, letters, press, spelt
+from tests.editor.solving_page import cursor, host, letters, press, spelt
 from xwsat import Problem, Settings, WordList, fill, read_puzzle, write_clues, write_problem, write_puzzle
 from xwsat.puzzle.grid import Grid
 from xwsat.puzzle.language import PLAIN
@@ -70,7 +70,7 @@ def test_a_word_is_typed_as_it_is_spelt(page, play, solution, typed):
 
 
 def assert_german(page, path):
-    page.goto(path.as_uri())
+    host(page, path.read_bytes())
     page.keyboard.insert_text("Bär")
     page.evaluate("localStorage.clear()")
     assert letters(page).replace(".", "") == "BAER"

@@ -14,10 +14,11 @@ from xwsat.puzzle.language import PLAIN
 from xwsat.puzzle.puzzle import Puzzle
 
 
-def test_it_is_played_to_the_end_by_keyboard_and_asks_for_nothing_else(page, play):
+def test_it_is_played_to_the_end_by_keyboard_and_asks_for_nothing_else(fresh_page, tmp_path):
+    page = fresh_page
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    play()
+    show(page, MINI, tmp_path)
     assert letters(page) == "." * 9
     press(page, "c a t Tab a r e Enter w e x")
     expect(page.locator("#status")).to_contain_text("not all of it is right")
